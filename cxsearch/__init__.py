@@ -1,0 +1,57 @@
+"""Exact counterexamples and proofs for communication failures in games.
+
+Names load on first use, so that the command and the pytest plugin start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cxsearch import batch as batch
+    from cxsearch.catalog.games import paper_game as paper_game
+    from cxsearch.concepts.quality import q_minus as q_minus
+    from cxsearch.concepts.quality import q_plus as q_plus
+    from cxsearch.concepts.reduction import mpd as mpd
+    from cxsearch.concepts.reduction import reduce as reduce
+    from cxsearch.concepts.solutions import abr as abr
+    from cxsearch.concepts.solutions import abr_classes as abr_classes
+    from cxsearch.concepts.solutions import best_reply_paths_end as best_reply_paths_end
+    from cxsearch.concepts.solutions import pne as pne
+    from cxsearch.concepts.solutions import ss as ss
+    from cxsearch.concepts.solutions import stochastic_potential as stochastic_potential
+    from cxsearch.concepts.solutions import strict_pne as strict_pne
+    from cxsearch.concepts.solutions import weakly_acyclic as weakly_acyclic
+    from cxsearch.errors import CxsearchError as CxsearchError
+    from cxsearch.errors import InputError as InputError
+    from cxsearch.game import Game as Game
+    from cxsearch.game import Labels as Labels
+    from cxsearch.space import epsilon as epsilon
+    from cxsearch.space import in_class as in_class
+
+_HOMES = {
+    "catalog.games": "paper_game",
+    "concepts.quality": "q_minus q_plus",
+    "concepts.reduction": "mpd reduce",
+    "concepts.solutions": "abr abr_classes best_reply_paths_end pne ss stochastic_potential strict_pne "
+    "weakly_acyclic",
+    "errors": "CxsearchError InputError",
+    "game": "Game Labels",
+    "space": "epsilon in_class",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+_MODULES = ("batch", "strategies")
+
+__all__ = [*_HOME_OF, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"cxsearch.{name}")
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'cxsearch' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"cxsearch.{_HOME_OF[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,36 @@
+"""Concepts for many games at once: integers (games, players, *shape) in, Booleans (games, *shape) out."""
+
+from typing import Any
+
+from cxsearch import exact
+from cxsearch.concepts.sweep import ABR, PNE, SS, sweep
+from cxsearch.errors import InputError
+from cxsearch.exact import Array, Mask
+from cxsearch.shapes import check_size
+
+__all__ = ["abr", "pne", "ss"]
+
+
+def _stack(utilities: Any) -> Array:
+    array = exact.as_array(utilities, "batch")
+    if array.ndim < 3 or array.shape[1] != array.ndim - 2 or 0 in array.shape[1:]:
+        raise InputError(f"batch: expected an array (games, players, *shape), got one of shape {array.shape}")
+    check_size(array.shape[2:])
+    if array.dtype.kind in "iu" or not array.size:
+        return exact.narrow(array)
+    return exact.over_denominator(array, "batch")[0]
+
+
+def pne(utilities: Any) -> Mask:
+    """The pure Nash equilibria of each game."""
+    return sweep(_stack(utilities), PNE)
+
+
+def abr(utilities: Any) -> Mask:
+    """The recurrent states of each game."""
+    return sweep(_stack(utilities), ABR)
+
+
+def ss(utilities: Any) -> Mask:
+    """The stochastically stable states of each game."""
+    return sweep(_stack(utilities), SS)

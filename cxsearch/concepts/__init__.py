@@ -1,0 +1,1 @@
+"""Solution concepts, reduction and quality, computed exactly."""

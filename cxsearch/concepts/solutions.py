@@ -1,0 +1,104 @@
+"""Solution concepts of one game.
+
+PNE: every player best-replies (equation 1). ABR: the recurrent states of the asynchronous best-reply process,
+in which tied best replies move (equation 3). SS: the states of least stochastic potential under log-linear
+learning.
+"""
+
+import numpy as np
+
+from cxsearch.concepts.sweep import CLASSES, CODES, POTENTIALS, sweep
+from cxsearch.errors import choice
+from cxsearch.exact import Array, Mask, Table
+from cxsearch.game import Game
+from cxsearch.shapes import Profile
+
+CONCEPTS = tuple(CODES)
+
+
+def parse_concept(name: object) -> str:
+    return choice("concept", name, CONCEPTS)
+
+
+def solve(game: Game, concept: str) -> Mask:
+    """The set as a Boolean array of the game's shape. `concept` may also be `strict_pne`."""
+    if concept == "strict_pne":
+        best = best_replies(game)
+        return np.logical_and.reduce([b & (b.sum(i, keepdims=True) == 1) for i, b in enumerate(best)])  # type: ignore[no-any-return]
+    mask: Mask = sweep(game.payoffs[None], CODES[concept])[0]
+    return mask
+
+
+def profiles_of(mask: Mask) -> list[Profile]:
+    """The marked profiles, in order."""
+    return list(
+        zip(*(axis.tolist() for axis in np.unravel_index(np.flatnonzero(mask), mask.shape)), strict=True)
+    )
+
+
+def pne(game: Game) -> frozenset[Profile]:
+    """The pure Nash equilibria."""
+    return frozenset(profiles_of(solve(game, "pne")))
+
+
+def strict_pne(game: Game) -> frozenset[Profile]:
+    """The equilibria in which each best reply is unique."""
+    return frozenset(profiles_of(solve(game, "strict_pne")))
+
+
+def abr(game: Game) -> frozenset[Profile]:
+    """The states in the recurrent classes of the asynchronous best-reply process."""
+    return frozenset(profiles_of(solve(game, "abr")))
+
+
+def ss(game: Game) -> frozenset[Profile]:
+    """The stochastically stable states of log-linear learning."""
+    return frozenset(profiles_of(solve(game, "ss")))
+
+
+def class_labels(game: Game) -> Array:
+    """The number of each state's recurrent class, from 1; transient states have 0."""
+    return sweep(game.payoffs[None], CLASSES)
+
+
+def abr_classes(game: Game) -> frozenset[frozenset[Profile]]:
+    """The recurrent classes, one by one."""
+    labels = class_labels(game)
+    classes: dict[int, list[Profile]] = {}
+    for label, profile in zip(labels[labels > 0].tolist(), profiles_of(labels > 0), strict=True):
+        classes.setdefault(label, []).append(profile)
+    return frozenset(map(frozenset, classes.values()))
+
+
+def stochastic_potential(game: Game) -> Table:
+    """Each state's least resistance of a tree rooted there, less the minimum over all states."""
+    return Table(sweep(game.payoffs[None], POTENTIALS), game.unit)
+
+
+def best_replies(game: Game) -> list[Mask]:
+    """For each player, the profiles at which she plays a best reply."""
+    return [u == u.max(i, keepdims=True) for i, u in enumerate(game.payoffs)]
+
+
+def weakly_acyclic(game: Game) -> bool:
+    """Whether a best-reply path leads from every profile to an equilibrium (Section VII)."""
+    labels = class_labels(game)
+    return bool(np.isin(np.arange(1, labels.max() + 1), labels[solve(game, "pne")]).all())
+
+
+def best_reply_paths_end(game: Game) -> bool:
+    """Whether every best-reply path is finite. A move to a tied best reply is a step (Section VII)."""
+    best = best_replies(game)
+    if any((b.sum(i) > 1).any() for i, b in enumerate(best)):
+        return False
+    # Peel off the states whose moves all lead to peeled states; a cycle is never peeled.
+    index = np.arange(game.profiles).reshape(game.shape)
+    moves = np.array(
+        [np.broadcast_to((index * b).sum(i, keepdims=True), game.shape) for i, b in enumerate(best)]
+    )
+    moves, stays = moves.reshape(game.players, -1), np.reshape(best, (game.players, -1))
+    left, ended = index.ravel(), np.zeros(game.profiles, bool)
+    while (ready := (ended[moves[:, left]] | stays[:, left]).all(0)).any():
+        ended[left[ready]] = True
+        left = left[~ready]
+    return not len(left)

@@ -1,0 +1,41 @@
+"""What the library raises on purpose. The command prints these without a traceback and exits 2."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+
+class CxsearchError(Exception):
+    """Base of every error that has a message meant for the user."""
+
+
+class InputError(CxsearchError, ValueError):
+    """An argument or a file that cannot be used."""
+
+
+class LimitError(InputError):
+    """A size past a stated limit."""
+
+
+class ArchiveError(CxsearchError):
+    """A finding that could not be read or written."""
+
+
+def brief(value: object) -> str:
+    """A value as it may stand in a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(what: str, name: object, known: Collection[str]) -> str:
+    """The message for a name outside `known`, with the nearest name if one is near."""
+    near = get_close_matches(str(name).lower()[:100], known, 1)
+    remedy = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
+    return f"unknown {what} {brief(name)}; {remedy}"
+
+
+def choice(what: str, name: object, known: Collection[str]) -> str:
+    """The member of `known` that `name` spells, in any letter case and with _ or -."""
+    spelled = str(name).strip().lower().replace("_", "-")
+    if spelled not in known:
+        raise InputError(unknown(what, name, known))
+    return spelled

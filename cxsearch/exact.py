@@ -1,0 +1,206 @@
+"""Exact numbers and arrays of them.
+
+An exact array is int64 while every entry is below `NARROW`, and otherwise holds Python numbers. The bound
+leaves room for the longest sum that a kernel forms, so int64 arithmetic never wraps.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from math import lcm
+from numbers import Rational, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cxsearch.errors import InputError, LimitError, brief
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+Number = int | float | str | Fraction | Decimal
+
+MAX_DIGITS = 1_000
+NARROW = 2**56
+_TOO_LONG = 10**MAX_DIGITS
+# Past this a common denominator makes every entry long, and separate fractions are cheaper.
+_MAX_COMMON_DENOMINATOR = 2**512
+_DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
+
+
+def rational(value: object, what: str = "number") -> Fraction:
+    """The exact value of a number or its text. A float means the decimal that it prints as."""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        number = Fraction(int(value.numerator), int(value.denominator))
+    elif isinstance(value, str | float | np.floating | Decimal):
+        top, slash, bottom = str(value).replace("−", "-").partition("/")
+        number = _decimal(top, value, what)
+        if slash:
+            if not (divisor := _decimal(bottom, value, what)):
+                raise InputError(f"{what} {brief(value)} divides by zero")
+            number /= divisor
+    else:
+        raise InputError(f"{what} {brief(value)} is not a number")
+    if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
+        digits = int(max(number.numerator.bit_length(), number.denominator.bit_length()) * 0.30103) + 1
+        raise LimitError(f"{what} has about {digits:,} digits; the limit is {MAX_DIGITS:,} digits")
+    return number
+
+
+def _decimal(text: str, value: object, what: str) -> Fraction:
+    if not (match := _DECIMAL.fullmatch(text.strip())):
+        raise InputError(f"{what} {brief(value)} is not a finite number; write it like 3, 0.1, 1/10 or 1e-1")
+    whole, part, exponent = match.groups("0")
+    if len(whole + part) > MAX_DIGITS + 1 or len(exponent) > 20 or abs(int(exponent)) > 2 * MAX_DIGITS:
+        raise LimitError(f"{what} {brief(value)} is too long; the limit is {MAX_DIGITS:,} digits")
+    digits, shift = int(whole + part) * (-1 if match[0][0] == "-" else 1), int(exponent) - len(part)
+    return Fraction(digits * 10**shift) if shift >= 0 else Fraction(digits, 10**-shift)
+
+
+def text(value: Fraction | None) -> str | None:
+    """A rational as JSON holds it; undefined stays `None`."""
+    return None if value is None else str(value)
+
+
+def scalar(entry: Any) -> Fraction:
+    """An entry of an exact array. A NumPy integer inside a Fraction would wrap, so it leaves here."""
+    return Fraction(int(entry) if isinstance(entry, np.integer) else entry)
+
+
+def magnitude(array: Array) -> Fraction:
+    return max(scalar(array.max()), -scalar(array.min()))
+
+
+def narrow(array: Array) -> Array:
+    """The same values as an exact array."""
+    if array.dtype == object:
+        small = all(x.denominator == 1 and -NARROW < x < NARROW for x in array.flat)
+    else:
+        small = not array.size or (int(array.min()) > -NARROW and int(array.max()) < NARROW)
+    return array.astype(np.int64 if small else object, order="C", copy=False)
+
+
+def roomy(array: Array, factor: int) -> Array:
+    """The same values, in a type that can hold `factor` times any of them."""
+    if array.dtype != object and (magnitude(array) or 1) * factor >= NARROW:
+        return array.astype(object)
+    return array
+
+
+def times(array: Array, factor: int) -> Array:
+    return array if factor == 1 else roomy(array, abs(factor)) * factor
+
+
+def as_array(values: Any, what: str) -> Array:
+    """Nested lists or an array as an array of the given entries, none of them converted yet."""
+    if isinstance(values, np.ndarray):
+        return np.asarray(values)
+    try:
+        return np.array(values, dtype=object)
+    except ValueError:
+        raise InputError(f"{what}: the table is ragged; its rows differ in length") from None
+
+
+def over_denominator(array: Array, what: str) -> tuple[Array, int]:
+    """A fresh exact array and a denominator, whose quotient is `array`."""
+    if array.dtype.kind in "iub":
+        return narrow(array.copy()), 1
+    if array.dtype == np.float64 and (short := _short_decimals(array)):
+        return short
+    entries = list(array.ravel()) if array.dtype.kind == "f" else array.ravel().tolist()
+    types = set(map(type, entries))
+    if types & {list, tuple, np.ndarray}:
+        raise InputError(f"{what}: the table is ragged; its rows differ in length")
+    if types == {int}:
+        rational(max(max(entries), -min(entries)), f"{what}: entry")
+        return narrow(array.copy()), 1
+    for stray in types:
+        if not issubclass(stray, Real | Decimal | str):
+            raise InputError(
+                f"{what}: entry {brief(next(x for x in entries if type(x) is stray))} is not a number"
+            )
+    # Equal numbers of different types can mean different things: 1 and True, 1e23 and its binary value.
+    keys = entries if len(types) == 1 else [(type(x), x) for x in entries]
+    values = {key: rational(x, f"{what}: entry") for key, x in dict(zip(keys, entries, strict=True)).items()}
+    denominator = 1
+    for d in {q.denominator for q in values.values()}:
+        if (denominator := lcm(denominator, d)) > _MAX_COMMON_DENOMINATOR:
+            return np.array([values[key] for key in keys], dtype=object).reshape(array.shape), 1
+    tops = {key: q.numerator * (denominator // q.denominator) for key, q in values.items()}
+    dtype = np.int64 if max(map(abs, tops.values())) < NARROW else object
+    return np.array([tops[key] for key in keys], dtype=dtype).reshape(array.shape), denominator
+
+
+def _short_decimals(array: Array) -> tuple[Array, int] | None:
+    # A decimal of at most 15 digits is the only one that rounds to its double, so a match is exact.
+    largest = float(np.abs(array).max())
+    for places in range(16):
+        if not largest * 10**places < 10**15:
+            break
+        tops = np.rint(array * 10**places)
+        if (tops / 10**places == array).all():
+            return tops.astype(np.int64), 10**places
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Exact values by profile: `table[0, 1, 0]` is a Fraction."""
+
+    numerators: Array
+    unit: Fraction
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.numerators.shape
+
+    def __getitem__(self, index: Any) -> Any:
+        entry = self.numerators[index]
+        return Table(entry, self.unit) if isinstance(entry, np.ndarray) else scalar(entry) / self.unit
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[k] for k in range(len(self)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return self._map(Fraction).astype(dtype or object)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table):
+            return NotImplemented
+        ratio = self.unit / other.unit
+        return np.array_equal(
+            times(self.numerators, ratio.denominator), times(other.numerators, ratio.numerator)
+        )
+
+    def __repr__(self) -> str:
+        return f"Table({np.array2string(self.numerators, separator=', ')} / {self.unit})"
+
+    def max(self) -> Fraction:
+        return scalar(self.numerators.max()) / self.unit
+
+    def min(self) -> Fraction:
+        return scalar(self.numerators.min()) / self.unit
+
+    def tolist(self) -> Any:
+        """Nested lists of Fractions."""
+        return self._map(Fraction).tolist()
+
+    def strings(self) -> Any:
+        """Nested lists of texts such as `"4/5"`."""
+        return self._map(str).tolist()
+
+    def _map(self, convert: type) -> Array:
+        entries = self.numerators.ravel().tolist()
+        once = {x: convert(x / self.unit) for x in set(entries)}
+        return np.fromiter(map(once.__getitem__, entries), object, len(entries)).reshape(self.shape)
+
+
+def common(tables: Sequence[Table]) -> tuple[list[Array], int]:
+    """The numerators of several tables over one unit."""
+    unit = lcm(*(table.unit.numerator for table in tables))
+    return [times(table.numerators, int(unit / table.unit)) for table in tables], unit
