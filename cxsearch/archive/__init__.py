@@ -1,0 +1,1 @@
+"""Findings on disk. Nothing is saved that `checker.py` rejects."""

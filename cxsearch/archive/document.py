@@ -1,0 +1,125 @@
+"""What a finding's file says, worked out with the product's kernels, and how it is laid out."""
+
+import json
+import platform
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from cxsearch import exact
+from cxsearch.archive.finding import FORMAT, Provenance
+from cxsearch.claims import tree as t
+from cxsearch.claims.evaluate import Evaluation
+from cxsearch.claims.question import ALWAYS, Condition, Objective, Subject, conditions
+from cxsearch.concepts.quality import MEASURES, Failure
+from cxsearch.concepts.reduction import sorted_dominance
+from cxsearch.concepts.solutions import CONCEPTS, stochastic_potential
+from cxsearch.evaluators import Custom, name_of
+from cxsearch.exact import Mask
+from cxsearch.formats.json_game import to_json
+from cxsearch.space import Space, epsilon
+
+_LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
+_WIDTH = 110
+
+
+def compose(subject: Subject | None, space: Space, failure: Failure, how: Provenance) -> dict[str, Any]:
+    kind, described = _subject(subject)
+    derived = facts(subject, failure)
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "subject": described,
+        "scope": {
+            "class": space.game_class,
+            "shape": list(space.shape),
+            "epsilon": exact.text(space.epsilon),
+            "hide": space.hide,
+            "evaluator": name_of(failure.evaluator),
+        },
+        "value": derived.pop("value"),
+        "game": to_json(failure.game),
+        **derived,
+        "provenance": {
+            "command": how.command,
+            "engine": how.engine,
+            "seed": how.seed,
+            "lower_bound": exact.text(how.lower_bound),
+            "infimum": exact.text(how.infimum),
+            "attained": how.attained,
+            "versions": _versions(),
+        },
+    }
+
+
+def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
+    """The parts of a finding that follow from its game."""
+    tabulated = failure.reduced if failure.proxy or isinstance(failure.evaluator, Custom) else None
+    value = failure.bound(subject.measure, subject.concept) if isinstance(subject, Objective) else None
+    return {
+        "value": exact.text(value),
+        "record": {
+            "epsilon": exact.text(epsilon(failure.game, failure.hide)),
+            "nominal": {c: _listed(failure.nominal[c]) for c in CONCEPTS},
+            "reduced": {c: _listed(failure.states(c)) for c in CONCEPTS},
+            **{m.replace("-", "_"): {c: exact.text(failure.bound(m, c)) for c in CONCEPTS} for m in MEASURES},
+        },
+        "certificates": {
+            "sorted_dominance": sorted_dominance(failure.game, failure.hide),
+            "proxy": to_json(tabulated.game) if tabulated else None,
+            "potentials": _potentials(subject, failure),
+        },
+    }
+
+
+def _listed(states: Mask | None) -> Any:
+    return None if states is None else np.argwhere(states).tolist()
+
+
+def _potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
+    """One table for each game whose stable states matter, under the game's name in the claim language."""
+    games = {"G": failure.game}
+    if failure.reduced and not failure.certified:
+        games["Gf"] = failure.reduced.game
+    evaluation = Evaluation(failure)
+    for condition in conditions(subject) if subject else ():
+        for node in t.walk(condition.tree):
+            match node:
+                case t.Solutions("ss", t.Reduced(f, hide) as term) if f:
+                    games[f"reduced('{f.name}', '{hide or failure.hide}')"] = evaluation(term).reduced.game
+    return {name: stochastic_potential(game).strings() for name, game in games.items()}
+
+
+def _subject(subject: Subject | None) -> tuple[str, dict[str, Any]]:
+    if subject is None:
+        return "game", {}
+    assume = None if subject.assume.text == ALWAYS.text else _condition(subject.assume)
+    if isinstance(subject, Objective):
+        return "objective", {"measure": subject.measure, "concept": subject.concept, "assume": assume}
+    kind = "witness" if subject.exists else "counterexample"
+    return kind, {"name": subject.name, "claim": _condition(subject.test), "assume": assume}
+
+
+def _condition(condition: Condition) -> dict[str, Any]:
+    return {"text": condition.text} | ({"let": dict(condition.let)} if condition.let else {})
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def layout(value: Any, indent: str = "", taken: int = 0) -> str:
+    """JSON in which whatever fits on a line stands on one, so that tables read as tables."""
+    flat, inner = json.dumps(value), indent + "  "
+    if len(indent) + taken + len(flat) < _WIDTH or not isinstance(value, dict | list):
+        return flat
+    if isinstance(value, dict):
+        lines = [f"{inner}{json.dumps(key)}: {layout(x, inner, len(key) + 4)}" for key, x in value.items()]
+    elif isinstance(value[0], list):
+        lines = [inner + layout(x, inner) for x in value]
+    else:
+        return flat
+    return flat[0] + "\n" + ",\n".join(lines) + "\n" + indent + flat[-1]

@@ -1,0 +1,75 @@
+"""Checking a finding twice: with the product's kernels, and with the independent checker."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from cxsearch import checker
+from cxsearch.archive.document import facts
+from cxsearch.archive.finding import Finding
+from cxsearch.claims.question import Claim, Question, Witness
+from cxsearch.concepts.reduction import admits
+from cxsearch.errors import CxsearchError
+from cxsearch.evaluators import Family
+from cxsearch.space import epsilon, in_class
+
+
+@dataclass(frozen=True)
+class Check:
+    differences: tuple[str, ...]
+    """Empty if the finding stands."""
+    unchecked: tuple[str, ...] = ()
+    """What the finding says that rests on a solver or on a Python function."""
+
+
+def recheck(finding: Finding) -> Check:
+    try:
+        differences = [f"kernels: {line}" for line in _recompute(finding)]
+    except CxsearchError as error:
+        differences = [str(error).removeprefix(f"{finding.path}: ")]
+    try:
+        unchecked = checker.check(finding.document)
+    except checker.Rejected as error:
+        return Check((*differences, f"checker: {error}"))
+    return Check(tuple(differences), tuple(unchecked))
+
+
+def _recompute(finding: Finding) -> Iterator[str]:
+    if finding.subject:
+        question = Question(finding.subject, finding.space, finding.failure.evaluator)
+        if question.value(finding.witness) is None:
+            yield objection(question, finding.witness)
+    yield from _differences("", finding.document, facts(finding.subject, finding.failure))
+
+
+def _differences(place: str, recorded: Any, derived: Any) -> Iterator[str]:
+    if isinstance(derived, dict) and isinstance(recorded, dict):
+        # Labels are no part of what a game is.
+        for key in (key for key in derived if key != "labels"):
+            yield from _differences(f"{place}.{key}", recorded.get(key), derived[key])
+    elif recorded != derived:
+        yield f"{place[1:]}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}"
+
+
+def objection(question: Question, witness: Witness) -> str:
+    """Why `question.value(witness)` is None."""
+    game, space, subject, f = witness.game, question.space, question.subject, question.evaluator
+    if game.shape != space.shape:
+        return "the game does not have the shape asked for"
+    if game.welfare.max() != 1:
+        return "W is 0 everywhere"
+    if not in_class(game, space.game_class):
+        return f"the game is not in the class {space.game_class!r}"
+    if game not in space:
+        return f"eps is {epsilon(game, space.hide)}, above {space.epsilon}"
+    if (witness.proxy is not None) != question.needs_proxy:
+        return "a proxy table goes with a counterexample for a family of evaluators, and with nothing else"
+    if isinstance(f, Family) and witness.proxy and not admits(f, game, witness.proxy, space.hide):
+        return f"no evaluator of the family {f.value!r} gives the proxy table"
+    if (evaluation := question.admitted(witness)) is None:
+        return f"the game does not meet the assumption {subject.assume.text}"
+    if isinstance(subject, Claim):
+        actual = {True: "true", False: "false", None: "undefined"}[subject.test.holds(evaluation)]
+        return f"{subject.test.text}: expected {str(subject.exists).lower()}, actual {actual}"
+    return "Q is undefined" + (", or sorted dominance fails" if question.certified else "")

@@ -1,0 +1,564 @@
+"""An independent check of cxsearch findings. It needs Python 3.10 or later and nothing else.
+
+    python -I checker.py FINDING.json ...
+
+From the game and the claim's own text, it derives the class, epsilon, the solution sets, Q and the verdict in
+exact arithmetic, and compares them with what the file records. Equations and definitions are numbered as in
+Brown, Borowski and Marden. A profile is its index in the flattened table, and undefined is None.
+"""
+
+import ast
+import json
+import operator
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise, product
+from math import lcm
+from pathlib import Path
+from typing import Any
+
+Table = list[Fraction]
+States = frozenset[int]
+Shape = tuple[int, ...]
+Links = tuple[tuple[int, Shape], ...]  # each observer with the players hidden from her, counted from 0
+
+CONCEPTS = ("pne", "abr", "ss")
+FAMILIES = ("every", "every-bounded", "every-proxy")
+
+
+class Rejected(Exception):
+    """The finding is false or malformed."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise Rejected(message)
+
+
+# Reading
+
+
+@lru_cache(4096)
+def number(text: str) -> Fraction:
+    """An integer, a decimal or a quotient of them. A long exponent would take forever to write out."""
+    require(len(text) < 10**5 and not re.search(r"[eE][-+]?0*[1-9][0-9]{4}", text), "a number is too long")
+    top, slash, bottom = text.replace("_", "").partition("/")
+    return Fraction(top) / Fraction(bottom) if slash else Fraction(top)
+
+
+def table(nested: Any, shape: Shape) -> Table:
+    entries = [nested]
+    for count in shape:
+        require(all(type(row) is list and len(row) == count for row in entries), "a table has another shape")
+        entries = [x for row in entries for x in row]
+    return [number(x) for x in entries]
+
+
+def links(text: str, players: int) -> Links:
+    hidden = defaultdict(set)
+    for word in re.split(r"[\s,;]+", ":".join(part.strip() for part in text.lower().split(":"))):
+        observer, other = word.split(":")
+        j = int(other) - 1
+        for i in set(range(players)) - {j} if observer == "all" else [int(observer) - 1]:
+            require(i != j and 0 <= i < players and 0 <= j < players, f"the game has no link {word}")
+            hidden[i].add(j)
+    require(hidden, "no link is named")
+    return tuple((i, tuple(sorted(hidden[i]))) for i in sorted(hidden))
+
+
+def evaluate(name: str, row: Table) -> Fraction:
+    """A named evaluator, on sorted payoffs."""
+    if name.startswith("hurwicz:"):
+        optimism = number(name.removeprefix("hurwicz:"))
+        require(0 <= optimism <= 1, "the hurwicz weight is outside [0, 1]")
+        return optimism * row[-1] + (1 - optimism) * row[0]
+    if name == "median":
+        return (row[(len(row) - 1) // 2] + row[len(row) // 2]) / 2
+    if name in ("sum", "mean"):
+        return sum(row[1:], row[0]) / (len(row) if name == "mean" else 1)
+    require(name in ("min", "max"), f"unknown evaluator {name!r}")
+    return row[0] if name == "min" else row[-1]
+
+
+# Graphs
+
+
+@lru_cache(128)
+def groups(shape: Shape, *players: int) -> list[list[int]]:
+    """The sets of profiles that differ only in these players' actions. For one player, her lines."""
+    found = defaultdict(list)
+    for a, rest in enumerate(product(*([0] * k if i in players else range(k) for i, k in enumerate(shape)))):
+        found[rest].append(a)
+    return list(found.values())
+
+
+def components(edges: list[tuple[int, int]]) -> dict[int, int]:
+    """For each node, a representative of its strongly connected component (Kosaraju)."""
+    forward, backward = defaultdict(list), defaultdict(list)
+    for a, b in edges:
+        forward[a].append((b, False))
+        backward[b].append(a)
+    finished, seen, stack = [], set(), [(a, False) for a in forward]
+    while stack:
+        a, done = stack.pop()
+        if done:
+            finished.append(a)
+        elif a not in seen:
+            seen.add(a)
+            stack += [(a, True), *forward[a]]
+    root: dict[int, int] = {}
+    for start in reversed(finished):
+        todo = [start]
+        while todo:
+            if (a := todo.pop()) not in root:
+                root[a] = start
+                todo += backward[a]
+    return root
+
+
+def balanced(edges: list[tuple[Any, int, int]]) -> bool:
+    """Whether, for every set of nodes, the least weight leaving equals the least weight entering.
+
+    That is so exactly when each edge lies on a cycle of edges that are no heavier.
+    """
+    parent = {a: a for _, a, _ in edges}
+
+    def find(a: int) -> int:
+        while parent[a] != a:
+            parent[a] = parent[parent[a]]
+            a = parent[a]
+        return a
+
+    for _, level in groupby(sorted(edges), operator.itemgetter(0)):
+        if joined := [(x, y) for _, a, b in level if (x := find(a)) != (y := find(b))]:
+            root = components(joined)
+            if any(root[a] != root[b] for a, b in joined):
+                return False
+            parent.update(root)
+    return True
+
+
+def whole(*tables: Table) -> Sequence[Sequence[Any]]:
+    """The tables times one positive number. Integers are quicker than fractions, unless they are huge."""
+    unit = 1
+    for denominator in {x.denominator for entries in tables for x in entries}:
+        if (unit := lcm(unit, denominator)).bit_length() > 1000:
+            return tables
+    return [[x.numerator * (unit // x.denominator) for x in entries] for entries in tables]
+
+
+def spread(values: Table, sets: list[list[int]]) -> Fraction:
+    return max(max(row) - min(row) for row in ([values[a] for a in group] for group in sets))
+
+
+def smaller(values: Sequence[Fraction]) -> list[int]:
+    """For each value, the positions of the smaller ones, as the bits of an integer."""
+    before: dict[Fraction, int] = {}
+    seen = 0
+    for k in sorted(range(len(values)), key=values.__getitem__):
+        before.setdefault(values[k], seen)
+        seen |= 1 << k
+    return [before[x] for x in values]
+
+
+# Games
+
+
+class Game:
+    """Utilities and their solution sets. Each line has a hub, a negative node through which its moves pass.
+
+    Unless `sized`, only the best replies are those of the game meant, and not the sizes of the payoffs.
+    """
+
+    def __init__(self, shape: Shape, u: list[Table], hidden: Links = (), sized: bool = True) -> None:
+        self.shape, self.u, self.hidden, self.sized = shape, u, hidden, sized
+        self.lines = [(i, line) for i in range(len(shape)) for line in groups(shape, i)]
+        self.states = frozenset(range(len(u[0])))
+        self.stable: States | None = None
+        self.replies, scaled = [], whole(*u)
+        for i, line in self.lines:
+            top = max(scaled[i][a] for a in line)
+            self.replies.append({a for a in line if scaled[i][a] == top})
+
+    @cached_property
+    def pne(self) -> States:
+        pairs = zip(self.lines, self.replies, strict=True)
+        return self.states - {a for (_, line), best in pairs for a in line if a not in best}
+
+    @property
+    def strict_pne(self) -> States:
+        return self.pne - {a for best in self.replies if len(best) > 1 for a in best}
+
+    @cached_property
+    def cycles(self) -> tuple[list[set[int]], bool]:
+        """The recurrent classes of equation 3, and whether no best-reply path returns to its start."""
+        edges = [(a, ~hub) for hub, (_, line) in enumerate(self.lines) for a in line]
+        edges += [(~hub, b) for hub, best in enumerate(self.replies) for b in best]
+        root, members = components(edges), defaultdict(set)
+        for a in self.states:
+            members[root[a]].add(a)
+        left = {root[a] for a, b in edges if root[a] != root[b]}
+        return [members[r] for r in members if r not in left], len(members) == len(self.states)
+
+    @property
+    def abr(self) -> States:
+        return frozenset().union(*self.cycles[0])
+
+    @property
+    def ss(self) -> States | None:
+        if not self.sized:
+            return self.abr if len(self.cycles[0]) == 1 else None
+        require(self.stable, "a stochastic potential is missing")
+        return self.stable
+
+    def certify(self, potential: Table, name: str) -> None:
+        """Only the stochastic potential v balances the weights v(a) + resistance(a, b) across every cut."""
+        (v, *u), edges = whole(potential, *self.u), []
+        for hub, (i, line) in enumerate(self.lines):
+            base = min(v[a] for a in line) + max(u[i][a] for a in line)
+            edges += [(v[a], a, ~hub) for a in line] + [(base - u[i][b], ~hub, b) for b in line]
+        require(min(v) == 0 and balanced(edges), f"the stochastic potential of {name} is wrong")
+        self.stable = frozenset(a for a in self.states if v[a] == 0)
+
+    def rows(self, hidden: Links) -> Iterable[tuple[int, list[int], Table]]:
+        """Each observer, each set of profiles that she cannot tell apart, and her sorted payoffs on it."""
+        for i, others in hidden:
+            for group in groups(self.shape, *others):
+                yield i, group, sorted(self.u[i][a] for a in group)
+
+    def apply(self, f: Callable[[Table], Any], hidden: Links) -> list[list[Any]]:
+        """The utilities of equation 6."""
+        u = [list(entries) for entries in self.u]
+        for i, group, row in self.rows(hidden):
+            proxy = f(row)
+            for a in group:
+                u[i][a] = proxy
+        return u
+
+    def sorted_dominance(self, hidden: Links) -> bool:
+        """Whether, on each line of an observer, equal sorted rows strictly dominate all the others."""
+        u = self.apply(tuple, hidden)
+        for i, others in hidden:
+            firsts = {group[0] for group in groups(self.shape, *others)}
+            for rows in ([u[i][a] for a in line] for line in groups(self.shape, i) if line[0] in firsts):
+                top = max(rows)
+                if not all(row == top or all(map(operator.lt, row, top)) for row in rows):
+                    return False
+        return True
+
+    def admit(self, family: str, reduced: "Game") -> None:
+        """Require that one evaluator of the family gives `reduced` (Definition 1)."""
+        for i in set(range(len(self.shape))) - dict(reduced.hidden).keys():
+            require(self.u[i] == reduced.u[i], f"the proxy table changes Player {i + 1}, who sees everyone")
+        by_length: dict[int, dict[tuple[Fraction, ...], Fraction]] = defaultdict(dict)
+        for i, group, row in self.rows(reduced.hidden):
+            proxy = reduced.u[i][group[0]]
+            require(all(reduced.u[i][a] == proxy for a in group), "a proxy depends on a hidden action")
+            require(family != "every-bounded" or row[0] <= proxy <= row[-1], "a proxy is out of bounds")
+            if family != "every-proxy":
+                first = by_length[len(row)].setdefault(tuple(row), proxy)
+                require(first == proxy, "equal payoffs have different proxies")
+        for f in by_length.values() if family in FAMILIES else ():
+            dominated = [-1] * len(f)
+            for column in zip(*f, strict=True):
+                dominated = list(map(operator.and_, dominated, smaller(column)))
+            pairs = zip(dominated, smaller(list(f.values())), strict=True)
+            require(not any(rows & ~lower for rows, lower in pairs), "dominated payoffs lack a lower proxy")
+
+
+class Failure:
+    """The game G of a finding, its welfare W, and the reduced game Gf."""
+
+    def __init__(self, finding: Any) -> None:
+        scope, proxy = finding["scope"], finding["certificates"]["proxy"]
+        self.shape = shape = tuple(scope["shape"])
+        require(1 < len(shape) <= 24 and min(shape) > 0, "the shape is not that of a game")
+        self.w, u = self.read(finding["game"])
+        self.g, self.hidden = Game(shape, u), links(scope["hide"], len(shape))
+        self.eps = max(spread(u[i], groups(shape, j)) for i, others in self.hidden for j in others)
+        self.dominance = self.g.sorted_dominance(self.hidden)
+        self.known: dict[tuple[str, Links], Game] = {}
+        self.gf: Game | None = None
+        f = scope["evaluator"]
+        tabulated = f.startswith("python:") or (f in FAMILIES and finding["kind"] == "counterexample")
+        require(tabulated == (proxy is not None), "the proxy table is missing or out of place")
+        if tabulated:
+            w, u = self.read(proxy)
+            require(w == self.w, "the proxy table changes W")
+            self.gf = Game(shape, u, self.hidden)
+            self.g.admit(f, self.gf)
+        elif f not in ("every", "every-bounded"):
+            self.gf = self.reduced(f)
+        elif self.dominance:
+            self.gf = Game(shape, self.g.apply(max, self.hidden), self.hidden, sized=False)
+        for name, potential in finding["certificates"]["potentials"].items():
+            typed(Game, Claim(self, {}).read(name))[0].certify(table(potential, shape), name)
+
+    def read(self, game: Any) -> tuple[Table, list[Table]]:
+        require(len(game["utilities"]) == len(self.shape), "each player needs one table of utilities")
+        return table(game["welfare"], self.shape), [table(u, self.shape) for u in game["utilities"]]
+
+    def reduced(self, evaluator: str, hide: str | None = None) -> Game:
+        name, colon, weight = evaluator.lower().partition(":")
+        f = name.strip() + (f":{number(weight)}" if colon else "")
+        hidden = self.hidden if hide is None else links(hide, len(self.shape))
+        if (f, hidden) not in self.known:
+            u = self.g.apply(lambda row: evaluate(f, row), hidden)
+            self.known[f, hidden] = Game(self.shape, u, hidden)
+        return self.known[f, hidden]
+
+    def in_class(self, name: str) -> bool:
+        u, w = self.g.u, self.w
+        if name == "marginal":
+            return all(u[i][a] == w[a] - w[line[0]] for i, line in self.g.lines for a in line)
+        if name == "potential":
+            (top, *us), lines = whole(w, *u), self.g.lines
+            return all(len({us[i][a] - top[a] for a in line}) == 1 for i, line in lines)
+        return name == "general" or (name == "identical" and all(x == w for x in u))
+
+    def welfare(self, pick: Callable[[Iterable[Fraction]], Fraction], states: States | None) -> Any:
+        return pick(self.w[a] for a in states) if states else None
+
+    def quality(self, measure: str, concept: str, bound: bool = False) -> Fraction | None:
+        """Equations 7 and 8. SS lies in ABR, so where only best replies are known, ABR gives a `bound`."""
+        require(concept in CONCEPTS, f"unknown concept {concept!r}")
+        after, before = {"q_minus": (max, min), "q_plus": (min, max)}[measure]
+        if self.gf is None:
+            return None
+        if bound and concept == "ss" and not self.gf.sized:
+            top = self.welfare(max, self.gf.abr)
+        else:
+            top = self.welfare(after, getattr(self.gf, concept))
+        bottom = self.welfare(before, getattr(self.g, concept))
+        return top / bottom if top is not None and bottom else None
+
+    def aligned(self, game: Game) -> bool:
+        """Equation 21."""
+        require(game.hidden, "aligned takes a reduced game")
+        w = Game(self.shape, [self.w] * len(self.shape)).apply(max, game.hidden)
+        return all(
+            min(w[i][a] for a in best) == max(w[i][a] for a in line)
+            for (i, line), best in zip(game.lines, game.replies, strict=True)
+            if i in dict(game.hidden)
+        )
+
+    def mpd(self, one: Game, other: Game) -> Fraction | None:
+        """Definition 15."""
+        gaps = (list(map(operator.sub, u, v)) for u, v in zip(one.u, other.u, strict=True))
+        greatest = max(spread(gap, groups(self.shape, i)) for i, gap in enumerate(gaps))
+        return greatest if one.sized and other.sized else None
+
+    def record(self) -> dict[str, Any]:
+        """What a true finding lists under "record"."""
+        profiles = list(product(*map(range, self.shape)))
+
+        def listed(game: Game | None, concept: str) -> list[list[int]] | None:
+            states = getattr(game, concept) if game else None
+            return None if states is None else [list(profiles[a]) for a in sorted(states)]
+
+        return {
+            "epsilon": str(self.eps),
+            "nominal": {c: listed(self.g, c) for c in CONCEPTS},
+            "reduced": {c: listed(self.gf, c) for c in CONCEPTS},
+            **{m: {c: text(self.quality(m, c, True)) for c in CONCEPTS} for m in ("q_minus", "q_plus")},
+        }
+
+
+def text(value: Fraction | None) -> str | None:
+    return None if value is None else str(value)
+
+
+# Claims
+
+OPERATORS: dict[type, tuple[Any, Callable[[Any, Any], Any]]] = {
+    ast.Add: (Fraction, operator.add),
+    ast.Mult: (Fraction, operator.mul),
+    ast.Div: (Fraction, lambda a, b: a / b if b else None),
+    ast.BitAnd: (frozenset, operator.and_),
+    ast.BitOr: (frozenset, operator.or_),
+    ast.Sub: ((Fraction, frozenset), operator.sub),
+    ast.Lt: ((Fraction, frozenset), operator.lt),
+    ast.LtE: ((Fraction, frozenset), operator.le),
+    ast.Eq: ((Fraction, frozenset), operator.eq),
+    ast.NotEq: ((Fraction, frozenset), operator.ne),
+    ast.GtE: ((Fraction, frozenset), operator.ge),
+    ast.Gt: ((Fraction, frozenset), operator.gt),
+    ast.USub: (Fraction, operator.neg),  # type: ignore[dict-item]
+    ast.UAdd: (Fraction, operator.pos),  # type: ignore[dict-item]
+    ast.Not: (bool, operator.not_),  # type: ignore[dict-item]
+}
+
+
+def typed(kind: Any, *values: Any) -> tuple[Any, ...]:
+    known = [x for x in values if x is not None]
+    require(all(isinstance(x, kind) and type(x) is type(known[0]) for x in known), "the claim mixes kinds")
+    return values
+
+
+def strictly(kind: Any, function: Callable[..., Any], *values: Any) -> Any:
+    """Undefined if any argument is."""
+    return None if None in typed(kind, *values) else function(*values)
+
+
+def connect(decisive: bool, *tests: Any) -> bool | None:
+    """Kleene's `or` if `decisive`, else his `and`."""
+    return decisive if decisive in typed(bool, *tests) else None if None in tests else not decisive
+
+
+class Claim:
+    """The values of a claim's terms. Python's parser reads the text; nothing in it is ever run."""
+
+    def __init__(self, failure: Failure, let: dict[str, str]) -> None:
+        self.on, self.let, self.length = failure, let, 0
+        top = max(failure.w)
+        self.names = {
+            "G": failure.g,
+            "Gf": failure.gf,
+            "optima": frozenset(a for a, x in enumerate(failure.w) if x == top),
+            "eps": failure.eps,
+            "profiles": Fraction(len(failure.w)),
+            "players": Fraction(len(failure.shape)),
+        }
+        self.functions: dict[str, tuple[type, Callable[..., Any]]] = {
+            **{concept: (Game, operator.attrgetter(concept)) for concept in (*CONCEPTS, "strict_pne")},
+            "weakly_acyclic": (Game, lambda game: all(states & game.pne for states in game.cycles[0])),
+            "best_reply_paths_end": (Game, lambda game: game.cycles[1]),
+            "aligned": (Game, failure.aligned),
+            "mpd": (Game, failure.mpd),
+            "len": (frozenset, lambda states: Fraction(len(states))),
+            "best": (frozenset, lambda states: failure.welfare(max, states)),
+            "worst": (frozenset, lambda states: failure.welfare(min, states)),
+            "min": (Fraction, min),
+            "max": (Fraction, max),
+            "abs": (Fraction, abs),
+        }
+        require(not let.keys() & {*self.names, *self.functions}, "a let name is taken")
+
+    def read(self, source: str) -> Any:
+        self.length += len(source)
+        require(self.length <= 10_000, "with its let names written out, the claim is too long")
+        require(re.fullmatch(r'[ -"$-~]+', source), "the claim is not plain ASCII on one line")
+        return self.value(ast.parse(source, mode="eval").body, source)
+
+    def value(self, node: ast.expr, source: str) -> Any:
+        def values(*nodes: ast.expr) -> list[Any]:
+            return [self.value(x, source) for x in nodes]
+
+        match node:
+            case ast.Constant(bool(truth)):
+                return truth
+            case ast.Constant(int() | float()):
+                return number(source[node.col_offset : node.end_col_offset])
+            case ast.Name(name) if name in self.let or name in self.names:
+                return self.read(self.let[name]) if name in self.let else self.names[name]
+            case ast.UnaryOp(sign, operand) if type(sign) in OPERATORS:
+                return strictly(*OPERATORS[type(sign)], *values(operand))
+            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+                return strictly(*OPERATORS[type(op)], *values(left, right))
+            case ast.Compare(first, orders, others) if all(type(order) in OPERATORS for order in orders):
+                steps = zip(orders, pairwise(values(first, *others)), strict=True)
+                return connect(False, *(strictly(*OPERATORS[type(order)], *pair) for order, pair in steps))
+            case ast.BoolOp(connective, tests):
+                return connect(isinstance(connective, ast.Or), *values(*tests))
+            case ast.Call(ast.Name("implies"), [premise, conclusion], []):
+                return connect(True, strictly(bool, operator.not_, *values(premise)), *values(conclusion))
+            case ast.Call(ast.Name("q_minus" | "q_plus" as q), [ast.Name(c) | ast.Constant(str(c))], []):
+                return self.on.quality(q, c)
+            case ast.Call(ast.Name("actions"), [ast.Constant(int(player))], []) if player > 0:
+                return Fraction(self.on.shape[player - 1])
+            case ast.Call(ast.Name("reduced"), [ast.Constant(str(f))], []):
+                return self.on.reduced(f)
+            case ast.Call(ast.Name("reduced"), [ast.Constant(str(f)), ast.Constant(str(hide))], []):
+                return self.on.reduced(f, hide)
+            case ast.Call(ast.Name(name), arguments, []) if name in self.functions:
+                return strictly(*self.functions[name], *values(*arguments))
+        raise Rejected(f"{source[node.col_offset : node.end_col_offset]!r} is outside the claim language")
+
+
+# Findings
+
+
+def compare(place: str, recorded: Any, derived: Any) -> None:
+    if isinstance(derived, dict):
+        for key in derived:
+            compare(f"{place}.{key}", recorded[key], derived[key])
+    elif recorded != derived:
+        raise Rejected(f"{place}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}")
+
+
+def verify(finding: Any) -> list[str]:
+    require(finding["format"] == "cxsearch-finding/1", f"the format {finding['format']!r} is unknown")
+    kind, subject, scope, unchecked = finding["kind"], finding["subject"], finding["scope"], []
+    require(kind in ("objective", "counterexample", "witness", "game"), f"the kind {kind!r} is unknown")
+    failure = Failure(finding)
+    top = max(failure.w)
+    require(min(failure.w) >= 0 and (top == 1 or (kind, top) == ("game", 0)), "W is not normalised")
+    require(failure.in_class(scope["class"]), f"the game is not in the class {scope['class']!r}")
+    limit = scope["epsilon"]
+    require(limit is None or failure.eps <= number(limit), f"eps is {failure.eps}, above the scope's {limit}")
+    compare("record", finding["record"], failure.record())
+    compare("certificates.sorted_dominance", finding["certificates"]["sorted_dominance"], failure.dominance)
+    if scope["evaluator"].startswith("python:"):
+        unchecked.append(f"that the proxy table is the work of {scope['evaluator']}")
+
+    wanted = {"assume": True} if subject.get("assume") else {}
+    if kind in ("counterexample", "witness"):
+        wanted["claim"] = kind == "witness"
+    for key, truth in wanted.items():
+        if (source := subject[key]["text"]).startswith("python:"):
+            unchecked.append(f"that {source} is {truth} on this game")
+        else:
+            actual = typed(bool, Claim(failure, subject[key].get("let", {})).read(source))[0]
+            compare(f"subject.{key}", truth, actual)
+
+    value = None
+    if kind == "objective":
+        value = failure.quality(subject["measure"].replace("-", "_"), subject["concept"], bound=True)
+        require(value is not None, "Q is undefined")
+    compare("value", finding["value"], text(value))
+    for key in ("lower_bound", "infimum"):
+        if (bound := finding["provenance"][key]) is not None:
+            require(value is not None and value >= number(bound), f"the value is below its {key} {bound}")
+            unchecked.append(f"the solver's {key.replace('_', ' ')} {bound}, which is about all games")
+    if finding["provenance"]["attained"] is False:
+        require(value != number(finding["provenance"]["infimum"]), "the value attains an unattained infimum")
+    return unchecked
+
+
+def check(finding: Any) -> list[str]:
+    """Raise `Rejected` unless the finding is true. Return what in it could not be checked."""
+    try:
+        return verify(finding)
+    except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError) as error:
+        raise Rejected(f"malformed ({type(error).__name__}: {error!s:.200})") from None
+    except (RecursionError, MemoryError):
+        raise Rejected("malformed (nested too deeply)") from None
+
+
+def main(paths: list[str]) -> int:
+    if not paths:
+        print("usage: python -I checker.py FINDING.json ...", file=sys.stderr)
+        return 2
+    status = 0
+    for path in paths:
+        try:
+            finding = json.loads(Path(path).read_bytes())
+            unchecked = check(finding)
+            lines = [f"{path}: accepted" + (", in part" if unchecked else "")]
+            lines += [f"  {key}: {json.dumps(finding[key])}" for key in ("kind", "subject", "scope", "value")]
+            lines += [f"  not checked: {note}" for note in unchecked]
+        except (Rejected, OSError, ValueError, RecursionError) as error:
+            lines, status = [f"{path}: REJECTED: {error}"], 1
+        # Text from a file must not steer the terminal.
+        print(*(re.sub(r"[^ -~]", lambda m: ascii(m[0])[1:-1], line) for line in lines), sep="\n")
+    return status
+
+
+if __name__ == "__main__":
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    sys.exit(main(sys.argv[1:]))
