@@ -1,23 +1,114 @@
-"""The JSON game: `{"format": "cxsearch-game/1", "welfare": T, "utilities": [T, ...]}`."""
+"""The JSON game: `{"format": "cxsearch-game/1", "welfare": T, "utilities": [T, ...]}`, and its labels."""
 
+import json
+import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
-from cxsearch.errors import InputError, brief
-from cxsearch.game import Game
+from cxsearch import exact
+from cxsearch.errors import InputError, LimitError, brief, unknown
+from cxsearch.formats.numerals import compact
+from cxsearch.game import Game, Labels
 
 FORMAT = "cxsearch-game/1"
+_KEYS = ("format", "welfare", "utilities", "title", "players", "actions")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def to_json(game: Game) -> dict[str, Any]:
     return {
         "format": FORMAT,
+        **labels_to_json(game.labels),
         "welfare": game.welfare.strings(),
         "utilities": [u.strings() for u in game.utilities],
     }
 
 
+def labels_to_json(labels: Labels) -> dict[str, Any]:
+    named = {"title": labels.title, "players": [*labels.players], "actions": [*map(list, labels.actions)]}
+    return {key: value for key, value in named.items() if value}
+
+
 def from_json(document: Mapping[str, Any]) -> Game:
-    if document.get("format", FORMAT) != FORMAT:
-        raise InputError(f"format {brief(document['format'])} is not {FORMAT}")
-    return Game(document.get("utilities"), document.get("welfare"))
+    fields = _fields(document)
+    if str(fields.get("format", FORMAT)).strip().lower() != FORMAT:
+        raise InputError(f"format {brief(fields['format'])} is not {FORMAT}")
+    return Game(_table(fields, "utilities"), _table(fields, "welfare"), labels=labels_from_json(fields))
+
+
+def labels_from_json(fields: Mapping[str, Any]) -> Labels:
+    title, players, actions = fields.get("title", ""), fields.get("players", []), fields.get("actions", [])
+    if not isinstance(title, str | int):
+        raise InputError(f"title {brief(title)} is not text")
+    if not _names(players):
+        raise InputError(f'players {brief(players)}: list their names, as in ["Row", "Column"]')
+    if not isinstance(actions, list) or not all(map(_names, actions)):
+        raise InputError(f'actions {brief(actions)}: list each player\'s names, as in [["A", "B"], ["C"]]')
+    return Labels(str(title), tuple(map(str, players)), tuple(tuple(map(str, own)) for own in actions))
+
+
+def read(data: bytes) -> Game:
+    """The game of a JSON game or of a finding."""
+    document = parse(data)
+    inner = [value for key, value in document.items() if key.strip().lower() == "game"]
+    return from_json(inner[0] if inner and isinstance(inner[0], dict) else document)
+
+
+def write(game: Game) -> bytes:
+    """One line to a key and to a utility, which keeps a small game readable and a large one quick."""
+    document = to_json(game)
+    utilities = ",\n".join(f"    {json.dumps(u)}" for u in document.pop("utilities"))
+    lines = [f'  "{key}": {json.dumps(value)},' for key, value in document.items()]
+    return "\n".join(["{", *lines, '  "utilities": [', utilities, "  ]", "}\n"]).encode()
+
+
+def parse(data: bytes) -> dict[str, Any]:
+    """A JSON object whose decimals stay text, so that 0.1 is the decimal as written."""
+    # Converting a very long integer takes quadratic time.
+    if b"0" * 4 * exact.MAX_DIGITS in data.translate(_DIGITS_AS_ZEROS):
+        raise LimitError(f"a number has thousands of digits; the limit is {exact.MAX_DIGITS:,} digits")
+    try:
+        document = json.loads(data, parse_float=str, parse_constant=str, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        near = re.sub(r"\s+", " ", error.doc[max(error.pos - 15, 0) : error.pos + 15])
+        raise InputError(f"line {error.lineno}: not valid JSON near {near!r}: {error.msg}") from None
+    except RecursionError:
+        raise InputError("the lists are nested too deeply for a game") from None
+    if not isinstance(document, dict):
+        raise InputError('expected a JSON object with "utilities", "welfare" or both')
+    return document
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(document := dict(pairs)) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise InputError(f"the key {brief(key)} is given twice")
+            seen.add(key)
+    return document
+
+
+def _fields(document: Mapping[str, Any]) -> dict[str, Any]:
+    fields = _unique([(key.strip().lower(), value) for key, value in document.items()])
+    for key, value in fields.items():
+        # Notes may stand beside the game, but a table that went unread would change it silently.
+        is_table = isinstance(value, list) and any(isinstance(row, list | dict) for row in value)
+        if key not in _KEYS and (is_table or get_close_matches(key[:100], ("welfare", "utilities"), 1, 0.7)):
+            raise InputError(unknown("key", key, _KEYS))
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _table(fields: Mapping[str, Any], key: str) -> Any:
+    value = fields.get(key)
+    if not isinstance(value, list):
+        return value
+    entries = exact.as_array(value, key)
+    if entries.ndim > 32:
+        raise InputError(f"{key}: the lists are nested too deeply for a game")
+    return compact(entries)
+
+
+def _names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(name, str | int) for name in value)

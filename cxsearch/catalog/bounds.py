@@ -1,0 +1,32 @@
+"""What the paper promises of an objective."""
+
+from fractions import Fraction
+
+from cxsearch.claims.question import Objective, Question
+from cxsearch.evaluators import Custom, name_of
+
+
+def paper_bound(question: Question) -> Fraction | None:
+    """The best lower bound that the paper gives for the question's Q, if it gives any."""
+    promise = paper_promise(question)
+    return promise[1] if promise else None
+
+
+def paper_promise(question: Question) -> tuple[str, Fraction] | None:
+    """The stronger of Theorems 12 and 13 that applies, and its bound.
+
+    Both bound Q⁺ under SS, and so Q⁻, which is never less. The value reported for a family holds for `max`,
+    so a bound for `max` holds for it too. Which player has which number does not matter to either proof.
+    """
+    subject, space = question.subject, question.space
+    if not isinstance(subject, Objective) or subject.concept != "ss" or space.epsilon is None:
+        return None
+    evaluator = "max" if question.certified else name_of(question.evaluator)
+    hidden_from_all = len({j for _, j in space.links}) == 1 and len(space.links) == space.players - 1
+    if space.game_class == "identical" and hidden_from_all and evaluator in ("max", "hurwicz:1"):
+        return "Theorem 12", max(Fraction(0), 1 - space.epsilon)
+    bounded = evaluator != "sum" and not isinstance(question.evaluator, Custom)
+    if space.game_class != "general" and len(space.links) == 1 and bounded:
+        # The least k with |A| < k makes k − 1 the number of profiles.
+        return "Theorem 13", max(Fraction(0), 1 - 8 * space.epsilon * space.profiles)
+    return None

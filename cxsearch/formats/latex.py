@@ -1,0 +1,119 @@
+"""Payoff matrices as a LaTeX document. Each `tabular` needs no package, so it can be pasted into any paper."""
+
+import re
+import unicodedata
+
+from cxsearch.errors import LimitError
+from cxsearch.formats.matrices import Matrix, game_matrices
+from cxsearch.formats.names import player_name, visible
+from cxsearch.game import Game
+from cxsearch.shapes import check_size
+
+MAX_PROFILES = 10_000
+MAX_ROWS = 100
+# TeX cannot measure a box much wider than this many characters.
+_MAX_ROW_CHARACTERS = 1_500
+
+_PREAMBLE = r"""\documentclass{article}
+\usepackage{graphicx}
+\usepackage[margin=2cm]{geometry}
+\pagestyle{empty}
+% Shrinks a matrix that is too wide or too tall for the page.
+\newcommand{\fit}[1]{\sbox0{#1}%
+  \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi
+  \ifdim\dimexpr\ht0+\dp0>.9\textheight \sbox0{\resizebox*{!}{.9\textheight}{\usebox0}}\fi
+  \usebox0}
+\renewcommand{\arraystretch}{1.25}
+\begin{document}
+\centering
+\setlength{\lineskip}{3ex}
+\setlength{\parskip}{3ex}
+"""
+_GREEK = dict(
+    zip(
+        "αβγδεϵζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×≤≥≠→±·∞",
+        "alpha beta gamma delta varepsilon epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+        "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega times leq geq neq to pm "
+        "cdot infty".split(),
+        strict=True,
+    )
+)
+_SYMBOLS = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: f"${c}$" for c in "<>|"},
+    # After \\ a bracket or a star would be read as its argument; braces also stop ligatures such as -- and !`.
+    **{c: f"{{{c}}}" for c in "[*`"},
+    **{c: f"$\\{name}$" for c, name in _GREEK.items()},
+    **{c: f"$_{k}$" for k, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{c: c for c in "ßæÆœŒøØłŁı–—‘’“”¡¿…"},
+    "\\": r"\textbackslash{}",
+    "^": r"\^{}",
+    "~": r"\~{}",
+    '"': r'\texttt{"}',
+    "−": "$-$",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def escape(text: str) -> str:
+    """Text as LaTeX prints it. A character that the standard fonts lack stands as its code point."""
+    return re.sub("-(?=-)", "-{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
+
+
+def _character(c: str) -> str:
+    base, *accents = unicodedata.normalize("NFD", c)
+    if c in _SYMBOLS or c.isascii():
+        return _SYMBOLS.get(c, c)
+    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
+    return f"{{[}}U+{ord(c):04X}]"
+
+
+def _formulas(text: str) -> str:
+    """Escaped text in which the names W, U₁ and a₃ are set as mathematics."""
+    subscripted = re.sub(
+        r"\b([Ua])((?:\$_[0-9]\$)+)", lambda m: f"${m[1]}_{{{re.sub('[$_]', '', m[2])}}}$", escape(text)
+    )
+    return re.sub(r"^W\b", "$W$", subscripted)
+
+
+def _tabular(game: Game, matrix: Matrix) -> str:
+    count = len(matrix.columns)
+    for row in [matrix.columns, *matrix.cells]:
+        if (width := sum(len(cell) + 3 for cell in row) + max(map(len, matrix.rows))) > _MAX_ROW_CHARACTERS:
+            raise LimitError(
+                f"a row has {width:,} characters; the limit for LaTeX is {_MAX_ROW_CHARACTERS:,}"
+            )
+    heading = _formulas(", at ".join(filter(None, [matrix.name, matrix.level])))
+    second = escape(player_name(game, 1)) if game.players > 1 else ""
+    rule = f"\\cline{{3-{count + 2}}}"
+    lines = [
+        f"\\begin{{tabular}}[t]{{rr|*{{{count}}}{{c|}}}}",
+        f"\\multicolumn{{{count + 2}}}{{c}}{{{heading}}} \\\\",
+        f"\\multicolumn{{2}}{{c}}{{}} & \\multicolumn{{{count}}}{{c}}{{{second}}} \\\\",
+        " & ".join(
+            [r"\multicolumn{2}{c}{}", *(f"\\multicolumn{{1}}{{c}}{{{escape(c)}}}" for c in matrix.columns)]
+        )
+        + f" \\\\ {rule}",
+    ]
+    for k, (name, cells) in enumerate(zip(matrix.rows, matrix.cells, strict=True)):
+        first = escape(player_name(game, 0)) if k == (len(matrix.rows) - 1) // 2 else ""
+        lines.append(" & ".join([first, escape(name), *(f"${cell}$" for cell in cells)]) + f" \\\\ {rule}")
+    return "\\fit{%\n" + "\n".join(lines) + "\n\\end{tabular}}"
+
+
+def write(game: Game) -> bytes:
+    check_size(game.shape, MAX_PROFILES, "LaTeX")
+    if game.shape[0] > MAX_ROWS:
+        raise LimitError(f"a matrix has {game.shape[0]:,} rows; the limit for LaTeX is {MAX_ROWS}")
+    others = [player_name(game, i) for i in range(2, game.players)]
+    captions = [visible(game.labels.title), f"The matrix is chosen by {', '.join(others)}." if others else ""]
+    tables = ["\\qquad\n".join(_tabular(game, matrix) for matrix in table) for table in game_matrices(game)]
+    body = "\n\n".join([*map(escape, filter(None, captions)), *tables])
+    return f"{_PREAMBLE}\n{body}\n\n\\end{{document}}\n".encode()

@@ -1,0 +1,37 @@
+"""Reading a game from a file of any format."""
+
+import re
+from pathlib import Path
+
+from cxsearch.errors import InputError
+from cxsearch.formats import json_game, nfg, npz
+from cxsearch.formats.atomic import PathLike
+from cxsearch.game import Game
+
+
+def load(path: PathLike, welfare: str | None = None) -> Game:
+    """The game in a JSON game, a finding, a Gambit .nfg or a NumPy .npz.
+
+    `welfare="potential"` or `"sum"` replaces the file's own W, or the default choice.
+    """
+    try:
+        game = _read(Path(path))
+        return game if welfare is None else game.with_welfare(welfare)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _read(path: Path) -> Game:
+    with path.open("rb") as file:
+        head, suffix = file.peek(), path.suffix.lower()
+        if not head:
+            raise InputError("the file is empty")
+        if suffix == ".npz" or head.startswith((b"PK", b"\x93NUMPY")):
+            return npz.read(file)
+        if suffix == ".nfg" or re.match(rb"(?i)[^{\w]*[NE]FG", head):
+            return nfg.read(file.read())
+        return json_game.read(file.read())

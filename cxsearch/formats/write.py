@@ -1,0 +1,50 @@
+"""Writing a game in any format. All of them hold the normalised values, exactly."""
+
+from pathlib import Path
+
+from cxsearch.errors import InputError, choice
+from cxsearch.formats import json_game, latex, nfg, npz
+from cxsearch.formats.atomic import PathLike, write_atomically
+from cxsearch.game import Game
+
+_WRITERS = {"json": json_game.write, "nfg": nfg.write, "npz": npz.write, "latex": latex.write}
+SUFFIXES = {"json": ".json", "nfg": ".nfg", "npz": ".npz", "latex": ".tex"}
+FORMATS = tuple(_WRITERS)
+
+
+def parse_format(format: str) -> str:
+    name = str(format).strip().lower().removeprefix(".")
+    return choice("format", "latex" if name == "tex" else name, FORMATS)
+
+
+def format_of(path: PathLike, format: str | None = None) -> str:
+    """`format` if it is given, else the one that the file's name ends in."""
+    suffix = Path(path).suffix.lower()
+    if format is None and suffix not in SUFFIXES.values():
+        raise InputError(f"{path}: end the name in {', '.join(SUFFIXES.values())}, or name the format")
+    return parse_format(format or suffix)
+
+
+def render(game: Game, format: str) -> bytes:
+    return _WRITERS[parse_format(format)](game)
+
+
+def caveat(game: Game, format: str) -> str | None:
+    """What a user must be told if reading the file back would give another W."""
+    if parse_format(format) != "nfg":
+        return None
+    bare = Game(game.payoffs)
+    if bare.welfare == game.welfare or not (bare.welfare.max() or game.welfare.max()):
+        return None
+    if bare.with_welfare("sum").welfare == game.welfare:
+        return ".nfg cannot hold W; read the file back with --welfare sum to get this game"
+    return (
+        ".nfg cannot hold W; read back, the game gets another W, so ε and Q can differ. JSON and .npz keep W"
+    )
+
+
+def save(game: Game, path: PathLike, format: str | None = None) -> str | None:
+    """Write the game, and return the `caveat` if there is one."""
+    format = format_of(path, format)
+    write_atomically(path, render(game, format))
+    return caveat(game, format)

@@ -1,0 +1,1 @@
+"""Answers for people: the terminal, pictures, notebooks and the HTML report."""

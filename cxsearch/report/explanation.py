@@ -1,0 +1,146 @@
+"""Why a failure does what it does to a game, as parts that the terminal and HTML lay out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cxsearch.claims.question import Question, terms
+from cxsearch.claims.tree import Quality, Solutions
+from cxsearch.concepts.quality import Failure
+from cxsearch.concepts.reduction import multisets
+from cxsearch.concepts.solutions import best_replies, parse_concept
+from cxsearch.evaluators import name_of
+from cxsearch.exact import Array, Mask, Table
+from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
+from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text, visible
+from cxsearch.game import Game
+from cxsearch.links import hidden_from, parse_links
+from cxsearch.report.descent import Step, descent
+from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
+
+_SHOWN_CHANGES = 4
+_SHOWN_STEPS = 14
+
+
+@dataclass(frozen=True)
+class Section:
+    """A sentence, followed by aligned rows or by groups of matrices that belong side by side."""
+
+    heading: str
+    rows: tuple[tuple[str, ...], ...] = ()
+    matrices: tuple[tuple[Matrix, ...], ...] = ()
+
+
+def game_section(game: Game) -> Section:
+    """W and the utilities, or a summary of a large game."""
+    if game.profiles > MAX_SHOWN:
+        return Section(summary_text(game))
+    return Section(arrangement_text(game), matrices=tuple(map(tuple, game_matrices(game))))
+
+
+def concept_of(question: Question) -> str:
+    """The concept that explains a witness best: the first that the question names."""
+    named = (node.concept for node in terms(question.subject) if isinstance(node, Quality | Solutions))
+    return next(named, "abr").removeprefix("strict_")
+
+
+def explain(failure: Failure, concept: str = "abr") -> list[Section]:
+    concept = parse_concept(concept)
+    game = failure.game
+    observers = hidden_from(parse_links(failure.hide, game.players))
+    sets = [(f"{concept.upper()} before", set_text(game, failure.nominal[concept]))]
+    sets.append((f"{concept.upper()} after", set_text(game, failure.states(concept))))
+    if failure.reduced is None:
+        reason = "Sorted dominance fails in this game, so nothing is certified for all evaluators at once."
+        return [Section(_situation(failure, observers), tuple(sets)), Section(reason)]
+    if failure.states(concept) is None:
+        sets.append(("within ABR", set_text(game, failure.states("abr"))))
+    reduced = failure.reduced.game
+    before, after = best_replies(game), best_replies(reduced)
+    sections = [Section(_situation(failure, observers), tuple(sets))]
+    if game.profiles <= MAX_SHOWN:
+        pairs: list[tuple[Matrix, ...]] = []
+        for i, hidden in observers.items():
+            nominal = matrices(game, indexed("U", i), texts(game.utilities[i]), before[i])
+            if failure.certified:
+                proxy = matrices(game, "sorted", _sorted_texts(game, i, hidden), after[i], hidden)
+            else:
+                proxy = matrices(game, indexed("Ũ", i), texts(reduced.utilities[i]), after[i], hidden)
+            pairs += zip(nominal, proxy, strict=True)
+        kind = "sorted payoffs, which fix the order of the proxies" if failure.certified else "proxy payoffs"
+        sections.append(Section(f"Nominal and {kind} (* marks a best reply):", matrices=tuple(pairs)))
+    return [*sections, _changes(failure, reduced, before, after), _path(failure, concept)]
+
+
+def _situation(failure: Failure, observers: dict[int, tuple[int, ...]]) -> str:
+    game, name = failure.game, visible(name_of(failure.evaluator))
+    links = "; ".join(
+        f"{player_name(game, i)} cannot see {' or '.join(player_name(game, j) for j in hidden)}"
+        for i, hidden in observers.items()
+    )
+    if failure.certified:
+        return f"{links}. Under every acceptable evaluator:"
+    return f"{links}. Under " + (f"one table of proxies from {name}:" if failure.proxy else f"{name}:")
+
+
+def _sorted_texts(game: Game, i: int, hidden: tuple[int, ...]) -> Array:
+    rows = texts(Table(np.sort(multisets(game.payoffs[i], hidden)), game.unit))
+    joined = ["{" + ", ".join(row) + "}" for row in rows.reshape(-1, rows.shape[-1])]
+    return np.array(joined, object).reshape(rows.shape[:-1])
+
+
+def _changes(failure: Failure, reduced: Game, before: list[Mask], after: list[Mask]) -> Section:
+    game, total = failure.game, 0
+    rows: list[tuple[str, ...]] = []
+    for i in range(game.players):
+        changed = (before[i] != after[i]).any(i, keepdims=True)
+        total += int(changed.sum())
+        for flat in np.flatnonzero(changed)[: _SHOWN_CHANGES - len(rows)]:
+            a = tuple(map(int, np.unravel_index(flat, changed.shape)))
+            line = (*a[:i], slice(None), *a[i + 1 :])
+            old = _replies(game, i, before[i][line], game.utilities[i][line], "U")
+            new = _replies(
+                game, i, after[i][line], None if failure.certified else reduced.utilities[i][line], "Ũ"
+            )
+            rows.append((f"{player_name(game, i)} at {profile_text(a, i)}", f"{old} → {new}"))
+    if not total:
+        return Section("No best reply changes.")
+    first = f"; the first {len(rows)}" if total > len(rows) else ""
+    return Section(f"Best replies change on {counted(total, 'line')}{first}:", tuple(rows))
+
+
+def _replies(game: Game, i: int, best: Mask, line: Table | None, letter: str) -> str:
+    """The best replies of one line. A game too large for matrices has their payoff beside them."""
+    actions = np.flatnonzero(best).tolist()
+    text = " or ".join(action_name(game, i, action) for action in actions[:3])
+    text += f" or {len(actions) - 3:,} more" if len(actions) > 3 else ""
+    if line is None or game.profiles <= MAX_SHOWN:
+        return text
+    return f"{text} ({indexed(letter, i)} = {line.max()})"
+
+
+def _path(failure: Failure, concept: str) -> Section:
+    steps, states = descent(failure, concept), failure.states(concept)
+    if steps is None:
+        return Section("The reduced game is too large to trace a path from the optimum.")
+    if not steps:
+        w = failure.game.welfare.numerators
+        if states is not None and states.any() and w[states].min() == w.max():
+            return Section(f"No welfare is lost under {concept.upper()}.")
+        return Section("No best-reply path leads from the optimum to a worse state of this set.")
+    rows = [_step(failure.game, step) for step in steps]
+    if len(rows) > _SHOWN_STEPS:
+        rows[6:-3] = [("…", "", counted(len(rows) - 9, "more step"))]
+    kind = "A best-reply path down from the optimum"
+    if any(step.resistance for step in steps):
+        kind = "Best replies alone do not lead there; a path of least resistance from the optimum"
+    return Section(f"{kind}, in {counted(len(steps) - 1, 'step')}:", tuple(rows))
+
+
+def _step(game: Game, step: Step) -> tuple[str, ...]:
+    move = "" if step.mover is None else f"{player_name(game, step.mover)} moves"
+    if step.resistance:
+        move += f", a mistake of resistance {step.resistance}"
+    elif step.new:
+        move += ", a best reply only after the failure"
+    return profile_name(game, step.profile), f"W = {game.welfare[step.profile]}", move

@@ -1,0 +1,68 @@
+"""What all pictures share: a style that suits a paper, and the file formats."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cxsearch.errors import InputError
+from cxsearch.formats.atomic import PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which readers with any colour vision tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+MARKERS = "os^Dv<>"
+WIDTH = 7.0
+"""Inches: the text width of a two-column paper."""
+
+# Without dates, the same picture is the same file.
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_STYLE = {
+    "font.family": ["STIXGeneral", "DejaVu Serif", "DejaVu Sans"],
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    # Users' dollar signs are not mathematics.
+    "text.parse_math": False,
+    # Publishers refuse Type 3 fonts.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "cxsearch",
+    "savefig.dpi": 200,
+}
+
+
+def picture_format(path: PathLike) -> str:
+    if (format := Path(path).suffix.lower()[1:]) not in _METADATA:
+        raise InputError(f"{path}: end a picture's name in .png, .svg or .pdf")
+    return format
+
+
+@contextmanager
+def canvas(height: float, width: float = WIDTH) -> Iterator["Figure"]:
+    """A figure to draw on and encode within the block. It leaves the user's pyplot and settings alone."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield Figure((width, height), layout="constrained")
+
+
+def encoded(figure: "Figure", format: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, metadata=_METADATA[format])
+    return buffer.getvalue()
+
+
+def wrapped(text: str, width: int) -> str:
+    """Users' text in at most two lines, so that it cannot crowd out the picture."""
+    return textwrap.fill(text, width, max_lines=2, placeholder=" …")

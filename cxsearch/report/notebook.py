@@ -1,0 +1,98 @@
+"""Games and results as HTML, which a notebook shows in place of their `repr`."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from cxsearch.catalog.bounds import paper_bound
+from cxsearch.claims.question import Question, Witness
+from cxsearch.claims.results import Minimum, Result, Verdict
+from cxsearch.formats.names import visible
+from cxsearch.game import Game
+from cxsearch.report.analysis import Analysis
+from cxsearch.report.explanation import Section, concept_of, explain, game_section
+from cxsearch.report.overview import overview
+from cxsearch.report.wording import scope_text, subject_text
+from cxsearch.shapes import shape_text
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("cxsearch.report")
+    return Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+
+
+def filled(template: str, **values: Any) -> str:
+    """A template of this package, with every value escaped."""
+    return _templates().get_template(template).render(values)
+
+
+def game_html(game: Game) -> str:
+    return filled("notebook.html", title=visible(game.labels.title), sections=[game_section(game)])
+
+
+def analysis_html(analysis: Analysis) -> str:
+    result, concept = analysis.worst()
+    sections = [game_section(analysis.game), *(s for paragraph in overview(analysis) for s in paragraph)]
+    sections += explain(result.failure, concept)
+    return filled("notebook.html", title=visible(analysis.game.labels.title), sections=sections)
+
+
+def result_html(result: Result) -> str:
+    """A `Minimum` or a `Verdict`, with its witness and why that witness fails."""
+    assert isinstance(result, Minimum | Verdict)
+    title, section = _minimum(result) if isinstance(result, Minimum) else _verdict(result)
+    sections = [section]
+    if result.witness and result.question:
+        sections += witness_sections(result.question, result.witness)
+    elif result.witness:
+        sections.append(game_section(result.witness.game))
+    return filled("notebook.html", title=title, sections=sections)
+
+
+def witness_sections(question: Question, witness: Witness) -> list[Section]:
+    return [game_section(witness.game), *explain(question.evaluation(witness).failure, concept_of(question))]
+
+
+def _facts(result: Result, heading: str, facts: dict[str, object]) -> Section:
+    facts |= {
+        "finding": result.finding,
+        "not saved": result.unsaved,
+        "interrupted": result.interrupted or None,
+    }
+    said = {name: ("no", "yes")[v] if isinstance(v, bool) else v for name, v in facts.items()}
+    return Section(heading, tuple((name, visible(str(v))) for name, v in said.items() if v is not None))
+
+
+def _minimum(result: Minimum) -> tuple[str, Section]:
+    absent = "proved: no game qualifies" if result.empty else "none found"
+    facts: dict[str, object] = {
+        "evaluator": result.evaluator,
+        "shape": shape_text(result.shape),
+        "ε at most": result.epsilon,
+        "Q of the witness": absent if result.value is None else result.value,
+        "proved lower bound": result.lower_bound,
+        "infimum": result.infimum,
+        "attained": result.attained,
+        "the paper's bound": paper_bound(result.question),
+    }
+    return subject_text(result.question), _facts(result, f"Over {scope_text(result.question)}:", facts)
+
+
+def _verdict(result: Verdict) -> tuple[str, Section]:
+    sampling = result.sampling
+    facts: dict[str, object] = {
+        "evaluator": result.evaluator,
+        "expected": result.expected,
+        "shapes": ", ".join(map(shape_text, result.shapes)) or None,
+        "proved for": ", ".join(map(shape_text, result.proved)) or None,
+        "games sampled": f"{sampling.games:,}, {sampling.nonvacuous:,} not vacuous"
+        if sampling.games
+        else None,
+        "least slack": sampling.slack,
+    }
+    heading = visible(result.statement.claim.test.text)
+    return f"{visible(result.claim)}: {result.verdict}", _facts(result, heading, facts)

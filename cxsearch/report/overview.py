@@ -1,0 +1,92 @@
+"""An analysis in words and rows, for the terminal and the notebook."""
+
+import numpy as np
+
+from cxsearch.concepts.cycles import FourCycle
+from cxsearch.concepts.logit import Stationary
+from cxsearch.concepts.solutions import CONCEPTS
+from cxsearch.formats.names import player_name, profile_name, visible
+from cxsearch.game import Game
+from cxsearch.report.analysis import Analysis, Outcome
+from cxsearch.report.explanation import Section
+from cxsearch.report.wording import counted, number, set_text, welfare_text
+from cxsearch.shapes import shape_text
+
+_SHOWN_STATES = 4
+
+
+def overview(analysis: Analysis) -> list[list[Section]]:
+    """Paragraphs: what kind of game it is, its sets with Q, and the finite-β results if there are any."""
+    game = analysis.game
+    size = f"Shape {shape_text(game.shape)}, {counted(game.profiles, 'profile')}"
+    kind = [
+        Section(f"{size}; ε = {analysis.epsilon} for the links {analysis.hide}."),
+        Section(welfare_text(game)),
+        Section(f"Classes with this W: {', '.join(analysis.classes)}."),
+    ]
+    if analysis.cycle:
+        kind.append(_cycle(game, analysis.cycle))
+    elif "potential" not in analysis.classes:
+        kind.append(
+            Section("The game has an exact potential, but it is not W; --welfare potential takes it.")
+        )
+    return [kind, _sets(analysis), *([[_logit(analysis)]] if analysis.nominal.logit else [])]
+
+
+def _cycle(game: Game, cycle: FourCycle) -> Section:
+    names = [profile_name(game, a) for a in cycle.profiles]
+    rows = tuple(
+        (f"{names[k]} → {names[(k + 1) % 4]}", f"{player_name(game, mover - 1)} gains {cycle.gains[k]}")
+        for k, mover in enumerate(cycle.movers)
+    )
+    return Section(f"No exact potential: the gains around this cycle sum to {cycle.total}, not 0.", rows)
+
+
+def _sets(analysis: Analysis) -> list[Section]:
+    game = analysis.game
+    rows = [("", "", "Q⁻", "Q⁺", "States")]
+    rows += [
+        ("" if k else "nominal", c.upper(), "", "", set_text(game, analysis.nominal.masks[c], 3))
+        for k, c in enumerate(CONCEPTS)
+    ]
+    notes = []
+    for result in analysis.results:
+        failure = result.failure
+        for k, concept in enumerate(CONCEPTS):
+            bound = "≤ " if failure.certified and concept == "ss" else ""
+            minus, plus = (
+                number(q) if q is None else f"{bound}{q}"
+                for q in (result.q_minus[concept], result.q_plus[concept])
+            )
+            states = set_text(game, result.masks[concept], 3)
+            rows.append(("" if k else visible(result.evaluator), concept.upper(), minus, plus, states))
+        if failure.certified:
+            truth = (
+                "holds, so its rows are true of" if failure.reduced else "fails, so nothing is certified for"
+            )
+            notes.append(Section(f"{result.evaluator}: sorted dominance {truth} all acceptable evaluators."))
+    return [Section("Where play ends up:", tuple(rows)), *notes]
+
+
+def _logit(analysis: Analysis) -> Section:
+    outcomes: list[tuple[str, Outcome]] = [("nominal", analysis.nominal)]
+    outcomes += [(visible(result.evaluator), result) for result in analysis.results]
+    rows = [("β", "", "Expected W", "Likeliest states")]
+    for k, nominal in enumerate(analysis.nominal.logit):
+        for name, outcome in outcomes:
+            beta = str(nominal.beta) if outcome is analysis.nominal else ""
+            if outcome.logit:
+                run = outcome.logit[k]
+                rows.append((beta, name, f"{run.welfare:.6f}", _likeliest(analysis.game, run)))
+            else:
+                rows.append((beta, name, "", "depends on the evaluator"))
+    return Section("Stationary distribution of log-linear learning (floating point, not exact):", tuple(rows))
+
+
+def _likeliest(game: Game, run: Stationary) -> str:
+    # Rounding keeps noise in the last bits from ordering states that tie.
+    mass = run.distribution.ravel().round(9)
+    top = [a for a in np.argsort(-mass, kind="stable")[:_SHOWN_STATES] if mass[a] >= 5e-5]
+    return ", ".join(
+        f"{profile_name(game, tuple(map(int, np.unravel_index(a, game.shape))))} {mass[a]:.4f}" for a in top
+    )

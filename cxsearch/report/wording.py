@@ -1,0 +1,84 @@
+"""Sentences and phrases that the terminal, the notebook and the report share."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from cxsearch.claims.question import Objective, Question
+from cxsearch.concepts.quality import best, worst
+from cxsearch.exact import Mask
+from cxsearch.formats.names import player_name, profile_name, visible
+from cxsearch.game import Game
+from cxsearch.shapes import shape_text
+
+MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
+# Beyond this many profiles a game is summarised.
+MAX_SHOWN = 150
+
+_SOURCES = {
+    "supplied": "supplied with the game",
+    "common": "the common payoff",
+    "potential": "the exact potential, with minimum 0",
+    "sum": "the sum of the payoffs",
+}
+
+
+def number(value: Fraction | None) -> str:
+    return "undefined" if value is None else str(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def set_text(game: Game, states: Mask | None, shown: int = 4) -> str:
+    """The first few profiles of a set, and the range of W over all of it."""
+    if states is None:
+        return "depends on the evaluator"
+    if not len(members := np.flatnonzero(states)):
+        return "empty"
+    profiles = [profile_name(game, tuple(map(int, np.unravel_index(a, game.shape)))) for a in members[:shown]]
+    rest = f" and {len(members) - shown:,} more" if len(members) > shown else ""
+    low, high = worst(game, states), best(game, states)
+    return f"{', '.join(profiles)}{rest}, " + (f"W = {low}" if low == high else f"W from {low} to {high}")
+
+
+def welfare_text(game: Game) -> str:
+    """How W was chosen."""
+    how = game.normalisation
+    text = f"W is {_SOURCES[how.source]}; shift {how.shift}, scale {how.scale}."
+    if not game.welfare.max():
+        return f"{text} It is 0 everywhere, so nothing is scaled and Q is undefined."
+    return text if how.scale == 1 else f"{text} W and all utilities are divided by the scale."
+
+
+def arrangement_text(game: Game) -> str:
+    """Who chooses the rows, the columns and the matrix."""
+    names = [player_name(game, i) for i in range(game.players)]
+    roles = {"Rows": names[:1], "Columns": names[1:2], "Matrices": names[2:]}
+    return " ".join(f"{role}: {', '.join(players)}." for role, players in roles.items() if players)
+
+
+def summary_text(game: Game) -> str:
+    """What stands in for the matrices of a large game."""
+    low, high = min(u.min() for u in game.utilities), max(u.max() for u in game.utilities)
+    w = game.welfare.numerators
+    return (
+        f"A {shape_text(game.shape)} game has {game.profiles:,} profiles, too many to show. "
+        f"Utilities lie between {low} and {high}. Optima: {set_text(game, w == w.max(), 2)}."
+    )
+
+
+def subject_text(question: Question) -> str:
+    """`Q⁻ under ABR`, or the claim's name."""
+    subject = question.subject
+    if isinstance(subject, Objective):
+        return f"{MEASURE_NAMES[subject.measure]} under {subject.concept.upper()}"
+    return visible(subject.name or subject.test.text)
+
+
+def scope_text(question: Question) -> str:
+    """The class, the links and the assumption."""
+    space, assume = question.space, question.subject.assume.text
+    where = "" if assume == "True" else f", where {visible(assume)}"
+    return f"{space.game_class} games, links {space.hide}{where}"
