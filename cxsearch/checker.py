@@ -45,8 +45,10 @@ def require(condition: object, message: str) -> None:
 @lru_cache(4096)
 def number(text: str) -> Fraction:
     """An integer, a decimal or a quotient of them. A long exponent would take forever to write out."""
-    require(len(text) < 10**5 and not re.search(r"[eE][-+]?0*[1-9][0-9]{4}", text), "a number is too long")
-    top, slash, bottom = text.replace("_", "").partition("/")
+    text = text.replace("_", "")
+    exponents = map(int, re.findall(r"[eE][-+]?(\d+)", text))
+    require(len(text) < 10**5 and max(exponents, default=0) <= 2000, "a number is too long")
+    top, slash, bottom = text.partition("/")
     return Fraction(top) / Fraction(bottom) if slash else Fraction(top)
 
 
@@ -374,7 +376,7 @@ def text(value: Fraction | None) -> str | None:
 
 # Claims
 
-OPERATORS: dict[type, tuple[Any, Callable[[Any, Any], Any]]] = {
+OPERATORS: dict[type, tuple[Any, Callable[..., Any]]] = {
     ast.Add: (Fraction, operator.add),
     ast.Mult: (Fraction, operator.mul),
     ast.Div: (Fraction, lambda a, b: a / b if b else None),
@@ -387,9 +389,9 @@ OPERATORS: dict[type, tuple[Any, Callable[[Any, Any], Any]]] = {
     ast.NotEq: ((Fraction, frozenset), operator.ne),
     ast.GtE: ((Fraction, frozenset), operator.ge),
     ast.Gt: ((Fraction, frozenset), operator.gt),
-    ast.USub: (Fraction, operator.neg),  # type: ignore[dict-item]
-    ast.UAdd: (Fraction, operator.pos),  # type: ignore[dict-item]
-    ast.Not: (bool, operator.not_),  # type: ignore[dict-item]
+    ast.USub: (Fraction, operator.neg),
+    ast.UAdd: (Fraction, operator.pos),
+    ast.Not: (bool, operator.not_),
 }
 
 
@@ -496,7 +498,7 @@ def verify(finding: Any) -> list[str]:
     require(kind in ("objective", "counterexample", "witness", "game"), f"the kind {kind!r} is unknown")
     failure = Failure(finding)
     top = max(failure.w)
-    require(min(failure.w) >= 0 and (top == 1 or (kind, top) == ("game", 0)), "W is not normalised")
+    require(min(failure.w) >= 0 and (top == 1 or (top == 0 and kind == "game")), "W is not normalised")
     require(failure.in_class(scope["class"]), f"the game is not in the class {scope['class']!r}")
     limit = scope["epsilon"]
     require(limit is None or failure.eps <= number(limit), f"eps is {failure.eps}, above the scope's {limit}")

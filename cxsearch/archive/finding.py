@@ -103,10 +103,10 @@ class Finding:
             _conform(document["subject"], _SUBJECTS[kind] | assumption, "subject.")
             scope, how = document["scope"], document["provenance"]
             space = Space.parse(scope["class"], scope["shape"], scope["epsilon"], scope["hide"])
-            value, *bounds = map(_number, (document["value"], how["lower_bound"], how["infimum"]))
+            value, bound, infimum = map(_number, (document["value"], how["lower_bound"], how["infimum"]))
             if (value is None) == (kind == "objective"):
                 raise InputError("an objective has a value, and no other kind of finding has")
-        provenance = Provenance(how["command"], how["engine"], how["seed"], *bounds[:2], how["attained"])
+        provenance = Provenance(how["command"], how["engine"], how["seed"], bound, infimum, how["attained"])
         return cls(path, kind, space, value, provenance, document)
 
     @property
@@ -225,7 +225,9 @@ def _condition(given: dict[str, Any], answer: bool) -> Condition:
 
 
 def _named(name: str, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    function.__name__ = name.removeprefix(PYTHON).replace("\0", "")
+    if not name.isprintable():
+        raise InputError(f"{brief(name)} is not the name of a function")
+    function.__name__ = name.removeprefix(PYTHON)
     return function
 
 

@@ -12,7 +12,8 @@ from cxsearch.claims.question import Claim, Question, Witness
 from cxsearch.concepts.reduction import admits
 from cxsearch.errors import CxsearchError
 from cxsearch.evaluators import Family
-from cxsearch.space import epsilon, in_class
+from cxsearch.game import Game
+from cxsearch.space import Space, epsilon, in_class
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def _recompute(finding: Finding) -> Iterator[str]:
         question = Question(finding.subject, finding.space, finding.failure.evaluator)
         if question.value(finding.witness) is None:
             yield objection(question, finding.witness)
+    elif reason := outside(finding.game, finding.space):
+        yield reason
     yield from _differences("", finding.document, facts(finding.subject, finding.failure))
 
 
@@ -52,17 +55,24 @@ def _differences(place: str, recorded: Any, derived: Any) -> Iterator[str]:
         yield f"{place[1:]}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}"
 
 
+def outside(game: Game, space: Space) -> str | None:
+    """Why the game is not of the space's shape, class and ε, if it is not."""
+    if game.shape != space.shape:
+        return "the game does not have the shape asked for"
+    if not in_class(game, space.game_class):
+        return f"the game is not in the class {space.game_class!r}"
+    if space.epsilon is not None and (least := epsilon(game, space.hide)) > space.epsilon:
+        return f"eps is {least}, above {space.epsilon}"
+    return None
+
+
 def objection(question: Question, witness: Witness) -> str:
     """Why `question.value(witness)` is None."""
     game, space, subject, f = witness.game, question.space, question.subject, question.evaluator
-    if game.shape != space.shape:
-        return "the game does not have the shape asked for"
+    if reason := outside(game, space):
+        return reason
     if game.welfare.max() != 1:
         return "W is 0 everywhere"
-    if not in_class(game, space.game_class):
-        return f"the game is not in the class {space.game_class!r}"
-    if game not in space:
-        return f"eps is {epsilon(game, space.hide)}, above {space.epsilon}"
     if (witness.proxy is not None) != question.needs_proxy:
         return "a proxy table goes with a counterexample for a family of evaluators, and with nothing else"
     if isinstance(f, Family) and witness.proxy and not admits(f, game, witness.proxy, space.hide):

@@ -75,13 +75,16 @@ class Archive:
         return (finding.game for finding in self.distinct(max_profiles))
 
     def find(self, name: str) -> Finding:
-        """The finding at a path, or the one whose id is `name` or else holds it."""
+        return Finding.read(self.path_of(name))
+
+    def path_of(self, name: str) -> Path:
+        """The file `name`; else the finding with that id; else the only one whose id holds it."""
         if os.path.isfile(name):
-            return Finding.read(Path(name))
+            return Path(name)
         holding = [path for path in self.paths() if name in path.name]
         match [path for path in holding if path.stem == name] or holding:
             case [path]:
-                return Finding.read(path)
+                return path
             case []:
                 raise InputError(f"no finding {brief(name)} in {self.folder}; see `cxsearch findings list`")
         some = ", ".join(path.stem for path in holding[:3]) + (", ..." if holding[3:] else "")
@@ -92,19 +95,24 @@ class Archive:
         if question.value(witness) is None:
             raise ArchiveError(f"not archived: {objection(question, witness)}")
         failure = question.evaluation(witness).failure
-        return self._store(compose(question.subject, question.space, failure, provenance), question)
+        return self._store(question, question.space, failure, provenance)
 
     def save_game(self, game: Game, space: Space, evaluator: EvaluatorLike, provenance: Provenance) -> Path:
         """Record the sets and Q of a game about which nothing is claimed."""
-        return self._store(compose(None, space, Failure(game, evaluator, space.hide), provenance), None)
+        return self._store(None, space, Failure(game, evaluator, space.hide), provenance)
 
-    def _store(self, document: dict[str, Any], question: Question | None) -> Path:
-        content = layout(document) + "\n"
+    def _store(self, question: Question | None, space: Space, failure: Failure, how: Provenance) -> Path:
         try:
+            content = layout(compose(question.subject if question else None, space, failure, how)) + "\n"
             # What is checked is the text, as a referee will get it.
             checker.check(document := json.loads(content))
         except checker.Rejected as error:
             raise ArchiveError(f"not archived, because the checker rejects it: {error}") from None
+        except InputError:
+            raise
+        except ValueError as error:
+            # Python refuses to write out an integer of over 4,300 digits unless its user allows it.
+            raise ArchiveError(f"not archived: {error}") from None
         stem = _stem(document)
         new = Finding.parse(self.folder / f"{stem}.json", document)
         # A game with longer numbers than the reader takes must fail now, while the caller still has it.

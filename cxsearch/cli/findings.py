@@ -1,0 +1,259 @@
+"""`cxsearch findings`: the archive."""
+
+import os
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cxsearch.cli.common import FOUND, emit, evaluator_option, findings_option, hide_option, json_option, warn
+from cxsearch.errors import ArchiveError, InputError, choice
+
+if TYPE_CHECKING:
+    from cxsearch.archive.finding import Finding
+
+_FILTERS = (
+    ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
+    ("--class", "game_class", "C", "Only this class."),
+    ("--evaluator", "evaluator", "E", "Only this evaluator."),
+    ("--concept", "concept", "C", "Only objectives and claims about pne, abr or ss."),
+    ("--shape", "shape", "S", "Only this shape."),
+)
+_out_option = click.option(
+    "--out", type=click.Path(path_type=Path), metavar="FILE", help="[default: standard output]"
+)
+
+
+def _filters(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, name, metavar, text in reversed(_FILTERS):
+        command = click.option(flag, name, multiple=True, metavar=metavar, help=text)(command)
+    return command
+
+
+@click.group()
+def findings() -> None:
+    """List, show, check, add and export archived findings."""
+
+
+def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
+    def register(function: Callable[..., None]) -> click.Command:
+        return findings_option(json_option(findings.command(name)(function)))
+
+    return register
+
+
+def _say(*lines: str) -> None:
+    from cxsearch.archive.index import printable
+
+    click.echo("\n".join(map(printable, lines)))
+
+
+def _summary(finding: "Finding") -> dict[str, Any]:
+    document = finding.document
+    head = {"id": finding.id, "path": str(finding.path), "kind": finding.kind, "title": finding.title}
+    return {**head, **document["subject"], **document["scope"], "value": document["value"]}
+
+
+def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> None:
+    from cxsearch.archive.store import write_whole
+
+    if out:
+        write_whole(out, content)
+    if as_json:
+        emit(about | {"path": out and str(out), "content": None if out else content.decode()})
+    elif out:
+        _say(f"wrote {out}")
+    else:
+        click.echo(content, nl=False)
+
+
+@_subcommand("list")
+@_filters
+def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
+    """One line for each finding. A filter may be repeated, to allow several values."""
+    from cxsearch.archive.index import COLUMNS, cells, in_order, printable
+    from cxsearch.archive.selection import select
+    from cxsearch.archive.store import Archive
+
+    archive = Archive.locate(findings)
+    stored, problems = archive.read()
+    chosen = in_order(select(stored, **filters))
+    for problem in problems:
+        warn(f"skipped {problem}")
+    if as_json:
+        emit({"findings": [_summary(finding) for finding in chosen], "problems": problems})
+    elif not chosen:
+        _say(f"no findings in {archive.folder}" + (" meet the filters" if stored else ""))
+    else:
+        # The subject goes last, because a claim can be of any length.
+        rows = [["id", "kind", *COLUMNS[1:], COLUMNS[0]]]
+        rows += [[printable(f.id), f.kind, *cells(f)[1:], cells(f)[0]] for f in chosen]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        _say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+
+
+@_subcommand("show")
+@click.argument("name", metavar="ID")
+def show(name: str, findings: str | None, as_json: bool) -> None:
+    """A finding with its game and an account of the failure. Any unique part of an id will do."""
+    from cxsearch.archive.index import describe
+    from cxsearch.archive.recheck import recheck
+    from cxsearch.archive.selection import concept_of
+    from cxsearch.archive.store import Archive
+
+    finding = Archive.locate(findings).find(name)
+    # People copy from this output, so a file that no longer checks is never shown as if it did.
+    if (check := recheck(finding)).differences:
+        warn("\n  ".join([f"{finding.path} fails its check:", *check.differences]))
+    if as_json:
+        emit(finding.document | {"id": finding.id, "path": str(finding.path), **vars(check)})
+    elif not check.differences:
+        from cxsearch.report.terminal import console, show_explanation, show_game
+
+        _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked), "")
+        show_game(console(), finding.game)
+        show_explanation(console(), finding.failure, concept_of(finding))
+    if check.differences:
+        raise SystemExit(FOUND)
+
+
+@_subcommand("check")
+@click.argument("names", metavar="[PATH]...", nargs=-1)
+@_filters
+def check(names: Sequence[str], findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
+    """Derive findings again, with the kernels and with the independent checker.
+
+    PATH is a file, a folder or an id; the default is the whole archive. Exits 1 on any difference.
+    """
+    from cxsearch.archive.finding import Finding
+    from cxsearch.archive.recheck import Check, recheck
+    from cxsearch.archive.selection import select
+    from cxsearch.archive.store import Archive
+
+    archive = Archive.locate(findings)
+    if not names and not archive.folder.exists():
+        raise InputError(f"there is no archive at {archive.folder}; name one with --findings")
+    paths = [] if names else archive.paths()
+    for name in names:
+        paths += Archive(name).paths() if os.path.isdir(name) else [archive.path_of(name)]
+    stored, checks = [], {}
+    for path in paths:
+        try:
+            stored.append(Finding.read(path))
+        except ArchiveError as error:
+            checks[path] = Check((str(error).removeprefix(f"{path}: "),))
+    checks |= {finding.path: recheck(finding) for finding in select(stored, **filters)}
+    failed = sum(bool(result.differences) for result in checks.values())
+    if as_json:
+        results = [{"path": str(path), "ok": not c.differences, **vars(c)} for path, c in checks.items()]
+        emit({"checked": len(checks), "failed": failed, "results": results})
+    else:
+        for path, result in checks.items():
+            if result.differences:
+                _say(f"FAILED {path}", *(f"  {line}" for line in result.differences))
+            elif result.unchecked:
+                _say(f"ok {path}", *(f"  not checked: {line}" for line in result.unchecked))
+        _say(f"{len(checks):,} checked, {failed:,} failed")
+    if failed:
+        raise SystemExit(FOUND)
+
+
+@_subcommand("add")
+@click.argument("source", metavar="GAME")
+@click.option(
+    "--claim", help="A claim that the game refutes or witnesses: a name, a TOML file or an expression."
+)
+@click.option("--measure", metavar="M", help="Record q-minus or q-plus as an objective. [default: q-minus]")
+@click.option("--concept", metavar="C", help="The objective's concept: pne, abr or ss. [default: abr]")
+@click.option("--assume", "--where", metavar="EXPR", help="A condition that the game meets.")
+@click.option("--class", "game_class", metavar="C", help="[default: the claim's, else the game's narrowest]")
+@click.option("--epsilon", metavar="E", help="A catalogue game's parameter; for a file, the scope's bound.")
+@evaluator_option
+@hide_option
+def add(source: str, findings: str | None, as_json: bool, **options: Any) -> None:
+    """Archive GAME, a file or a catalogue name.
+
+    With neither a claim nor an objective, the game's sets and Q are recorded. Exits 1 if the game shows what
+    is asked under none of the evaluators.
+    """
+    from cxsearch.archive import intake
+    from cxsearch.archive.finding import Provenance
+    from cxsearch.archive.store import Archive
+    from cxsearch.catalog.games import GAMES, paper_game
+    from cxsearch.formats.load import load
+
+    command = _command(source, options)
+    if os.path.lexists(source) or "." in source or os.sep in source:
+        game, engine = load(source), "file"
+    else:
+        name = choice("file or catalogue game", source, GAMES)
+        game, engine = paper_game(name, options.pop("epsilon") or "1/10"), "catalogue"
+    results = list(intake.add(Archive.locate(findings), game, Provenance(command, engine), **options))
+    if as_json:
+        emit({"results": [vars(r) | {"finding": r.finding and str(r.finding)} for r in results]})
+    else:
+        for r in results:
+            outcome = f"{'saved' if r.new else 'already covered by'} {r.finding}"
+            _say(f"{r.evaluator}: {outcome if r.finding else f'not saved: {r.reason}'}")
+    if not any(result.finding for result in results):
+        raise SystemExit(FOUND)
+
+
+def _command(source: str, options: dict[str, Any]) -> str:
+    """The command as a finding records it: files go by their bare names."""
+    words = ["cxsearch", "findings", "add", source]
+    for key, given in sorted(options.items()):
+        for value in given if isinstance(given, tuple) else filter(None, [given]):
+            words += [f"--{key.removeprefix('game_')}", value]
+    return shlex.join(Path(word).name if os.path.isfile(word) else word for word in words)
+
+
+@_subcommand("export")
+@click.argument("name", metavar="ID")
+@click.option(
+    "--format", "form", metavar="F", default="json", help="json, nfg, npz or latex. [default: json]"
+)
+@_out_option
+def export(name: str, form: str, out: Path | None, findings: str | None, as_json: bool) -> None:
+    """Write a finding's game for another tool or for a paper."""
+    from cxsearch.archive.recheck import recheck
+    from cxsearch.archive.store import Archive
+    from cxsearch.formats.write import FORMATS, caveat, render
+
+    form = choice("format", form, FORMATS)
+    if form == "npz" and not out:
+        raise InputError("npz is a binary format; name a file with --out")
+    finding = Archive.locate(findings).find(name)
+    if out and out.exists() and out.samefile(finding.path):
+        raise InputError(f"--out {out} is the finding itself; name another file")
+    if differences := recheck(finding).differences:
+        warn(f"warning: {finding.path} fails its check: {differences[0]}")
+    if note := caveat(finding.game, form):
+        warn(f"note: {note}")
+    _deliver(render(finding.game, form), out, as_json, id=finding.id, format=form, caveat=note)
+
+
+@_subcommand("index")
+@click.option("--print", "printed", is_flag=True, help="Write to standard output instead.")
+def index(printed: bool, findings: str | None, as_json: bool) -> None:
+    """Write README.md in the archive: a table of its findings."""
+    from cxsearch.archive.index import markdown, readme
+    from cxsearch.archive.store import Archive
+
+    archive = Archive.locate(findings)
+    stored, problems = archive.read()
+    for problem in problems:
+        warn(f"skipped {problem}")
+    out = None if printed else readme(archive.folder)
+    _deliver(markdown(stored).encode(), out, as_json, findings=len(stored), problems=problems)
+
+
+@_subcommand("checker")
+@_out_option
+def checker(out: Path | None, findings: str | None, as_json: bool) -> None:
+    """The one Python file that a referee needs: python -I checker.py FINDING.json"""
+    from importlib.resources import files
+
+    _deliver(files("cxsearch").joinpath("checker.py").read_bytes(), out, as_json)
