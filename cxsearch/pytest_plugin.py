@@ -96,9 +96,9 @@ class _Item(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, CxsearchError):
-            from cxsearch.archive.index import printable
+            from cxsearch.formats.names import visible
 
-            return "\n".join(map(printable, str(excinfo.value).splitlines()))
+            return "\n".join(map(visible, str(excinfo.value).splitlines()))
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -133,11 +133,11 @@ class ClaimItem(_Item):
 def _account(verdict: "Verdict") -> Iterator[str]:
     under = f" under {verdict.evaluator}" if verdict.evaluator else ""
     yield f"{verdict.claim}{under}: expected {verdict.expected}, actual {verdict.verdict}"
-    yield from (f"  the construction fails at {value}" for value, ok in verdict.constructions if not ok)
+    yield from (f"the construction fails at {value}" for value, ok in verdict.constructions if not ok)
     if verdict.witness:
-        yield f"  game: {verdict.witness.game!r}"
+        yield f"game: {verdict.witness.game!r}"
         if verdict.witness.proxy:
-            yield f"  reduced game: {verdict.witness.proxy!r}"
+            yield f"reduced game: {verdict.witness.proxy!r}"
 
 
 class FindingFile(pytest.File):

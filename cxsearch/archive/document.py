@@ -19,6 +19,7 @@ from cxsearch.concepts.solutions import CONCEPTS, stochastic_potential
 from cxsearch.evaluators import Custom, name_of
 from cxsearch.exact import Mask
 from cxsearch.formats.json_game import to_json
+from cxsearch.game import Game
 from cxsearch.space import Space, epsilon
 
 _LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
@@ -68,10 +69,14 @@ def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
         },
         "certificates": {
             "sorted_dominance": sorted_dominance(failure.game, failure.hide),
-            "proxy": to_json(tabulated.game) if tabulated else None,
+            "proxy": _tables(tabulated.game) if tabulated else None,
             "potentials": _potentials(subject, failure),
         },
     }
+
+
+def _tables(game: Game) -> dict[str, Any]:
+    return {key: part for key, part in to_json(game).items() if key in ("welfare", "utilities")}
 
 
 def _listed(states: Mask | None) -> Any:

@@ -145,11 +145,13 @@ class Finding:
     @cached_property
     def question(self) -> Question | None:
         """None for a plain game, and where a Python function took part: a file holds only its name."""
-        if self.subject is None:
-            return None
+        return self.restated if self.restated and self.restated.encodable else None
+
+    @cached_property
+    def restated(self) -> Question | None:
+        """The question with stand-ins for its Python functions, which are right on this game only."""
         with _reading(self.path):
-            question = Question(self.subject, self.space, self.failure.evaluator)
-        return question if question.encodable else None
+            return Question(self.subject, self.space, self.failure.evaluator) if self.subject else None
 
     @cached_property
     def subject(self) -> Subject | None:

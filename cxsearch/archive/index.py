@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from cxsearch.archive.finding import Finding
 from cxsearch.errors import ArchiveError
+from cxsearch.formats.names import visible
 from cxsearch.shapes import shape_text
 
 COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "Q")
@@ -20,17 +21,12 @@ _SECTIONS = {
 }
 
 
-def printable(text: str) -> str:
-    """Text from a file, on one line and unable to steer a terminal."""
-    return text if text.isprintable() else repr(text)[1:-1]
-
-
 def cells(finding: Finding) -> list[str]:
     """The finding under `COLUMNS`."""
     space = finding.space
     bound = "any" if space.epsilon is None else str(space.epsilon)
     words = (finding.title, space.game_class, finding.evaluator, space.hide, shape_text(space.shape), bound)
-    return [*map(printable, words), "" if finding.value is None else str(finding.value)]
+    return [*map(visible, words), "" if finding.value is None else str(finding.value)]
 
 
 def in_order(findings: Sequence[Finding]) -> list[Finding]:

@@ -37,8 +37,7 @@ def recheck(finding: Finding) -> Check:
 
 
 def _recompute(finding: Finding) -> Iterator[str]:
-    if finding.subject:
-        question = Question(finding.subject, finding.space, finding.failure.evaluator)
+    if question := finding.restated:
         if question.value(finding.witness) is None:
             yield objection(question, finding.witness)
     elif reason := outside(finding.game, finding.space):
@@ -48,8 +47,7 @@ def _recompute(finding: Finding) -> Iterator[str]:
 
 def _differences(place: str, recorded: Any, derived: Any) -> Iterator[str]:
     if isinstance(derived, dict) and isinstance(recorded, dict):
-        # Labels are no part of what a game is.
-        for key in (key for key in derived if key != "labels"):
+        for key in derived:
             yield from _differences(f"{place}.{key}", recorded.get(key), derived[key])
     elif recorded != derived:
         yield f"{place[1:]}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}"

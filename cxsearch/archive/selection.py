@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from cxsearch.archive.finding import PYTHON, Finding
 from cxsearch.claims.parse import plain
-from cxsearch.concepts.solutions import CONCEPTS, parse_concept
+from cxsearch.concepts.solutions import parse_concept
 from cxsearch.evaluators import name_of, parse_evaluator
 from cxsearch.shapes import parse_shape
 from cxsearch.space import parse_class
@@ -32,12 +32,6 @@ def select(
     return [
         finding for finding in findings if all(wanted & has(finding) for wanted, has in filters if wanted)
     ]
-
-
-def concept_of(finding: Finding) -> str:
-    """The concept to explain a finding by."""
-    named = [concept for concept in CONCEPTS if concept in _words(finding)]
-    return named[0] if len(named) == 1 else "abr"
 
 
 def _squeezed(text: str) -> str:

@@ -15,7 +15,6 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from cxsearch import checker
 from cxsearch.archive.document import compose, layout
@@ -26,6 +25,7 @@ from cxsearch.claims.question import Question, Witness
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError, brief
 from cxsearch.evaluators import EvaluatorLike
+from cxsearch.formats.atomic import write_atomically
 from cxsearch.game import Game
 from cxsearch.shapes import shape_text
 from cxsearch.space import Space
@@ -128,25 +128,11 @@ class Archive:
                 if supersedes(Finding.read(new.path), new, question):
                     return new.path
             new = replace(new, path=self.folder / f"{stem}-{copy}.json")
-        write_whole(new.path, content.encode())
+        try:
+            write_atomically(new.path, content.encode())
+        except OSError as error:
+            raise ArchiveError(f"cannot write to the archive {self.folder}: {error.strerror}") from None
         return new.path
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A reader sees the file whole or not at all."""
-    temporary = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    except OSError as error:
-        raise ArchiveError(f"cannot write to {path.parent}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
 
 
 def _stem(document: dict[str, Any]) -> str:

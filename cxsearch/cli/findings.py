@@ -45,9 +45,10 @@ def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 
 
 def _say(*lines: str) -> None:
-    from cxsearch.archive.index import printable
+    from cxsearch.formats.names import visible
 
-    click.echo("\n".join(map(printable, lines)))
+    # Word by word, so that indents and columns stay.
+    click.echo("\n".join(" ".join(word and visible(word) for word in line.split(" ")) for line in lines))
 
 
 def _summary(finding: "Finding") -> dict[str, Any]:
@@ -57,10 +58,10 @@ def _summary(finding: "Finding") -> dict[str, Any]:
 
 
 def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> None:
-    from cxsearch.archive.store import write_whole
+    from cxsearch.formats.atomic import write_atomically
 
     if out:
-        write_whole(out, content)
+        write_atomically(out, content)
     if as_json:
         emit(about | {"path": out and str(out), "content": None if out else content.decode()})
     elif out:
@@ -73,7 +74,7 @@ def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> N
 @_filters
 def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
     """One line for each finding. A filter may be repeated, to allow several values."""
-    from cxsearch.archive.index import COLUMNS, cells, in_order, printable
+    from cxsearch.archive.index import COLUMNS, cells, in_order
     from cxsearch.archive.selection import select
     from cxsearch.archive.store import Archive
 
@@ -89,7 +90,7 @@ def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None
     else:
         # The subject goes last, because a claim can be of any length.
         rows = [["id", "kind", *COLUMNS[1:], COLUMNS[0]]]
-        rows += [[printable(f.id), f.kind, *cells(f)[1:], cells(f)[0]] for f in chosen]
+        rows += [[f.id, f.kind, *cells(f)[1:], cells(f)[0]] for f in chosen]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         _say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
 
@@ -100,7 +101,6 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
     """A finding with its game and an account of the failure. Any unique part of an id will do."""
     from cxsearch.archive.index import describe
     from cxsearch.archive.recheck import recheck
-    from cxsearch.archive.selection import concept_of
     from cxsearch.archive.store import Archive
 
     finding = Archive.locate(findings).find(name)
@@ -110,11 +110,14 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
     if as_json:
         emit(finding.document | {"id": finding.id, "path": str(finding.path), **vars(check)})
     elif not check.differences:
+        from cxsearch.report.explanation import concept_of
         from cxsearch.report.terminal import console, show_explanation, show_game
 
         _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked), "")
         show_game(console(), finding.game)
-        show_explanation(console(), finding.failure, concept_of(finding))
+        show_explanation(
+            console(), finding.failure, concept_of(finding.restated) if finding.restated else "abr"
+        )
     if check.differences:
         raise SystemExit(FOUND)
 
@@ -212,17 +215,15 @@ def _command(source: str, options: dict[str, Any]) -> str:
 
 @_subcommand("export")
 @click.argument("name", metavar="ID")
-@click.option(
-    "--format", "form", metavar="F", default="json", help="json, nfg, npz or latex. [default: json]"
-)
+@click.option("--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by --out, else json]")
 @_out_option
-def export(name: str, form: str, out: Path | None, findings: str | None, as_json: bool) -> None:
+def export(name: str, form: str | None, out: Path | None, findings: str | None, as_json: bool) -> None:
     """Write a finding's game for another tool or for a paper."""
     from cxsearch.archive.recheck import recheck
     from cxsearch.archive.store import Archive
-    from cxsearch.formats.write import FORMATS, caveat, render
+    from cxsearch.formats.write import caveat, format_of, parse_format, render
 
-    form = choice("format", form, FORMATS)
+    form = format_of(out, form) if out else parse_format(form or "json")
     if form == "npz" and not out:
         raise InputError("npz is a binary format; name a file with --out")
     finding = Archive.locate(findings).find(name)
