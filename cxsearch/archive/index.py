@@ -26,7 +26,15 @@ def cells(finding: Finding) -> list[str]:
     space = finding.space
     bound = "any" if space.epsilon is None else str(space.epsilon)
     words = (finding.title, space.game_class, finding.evaluator, space.hide, shape_text(space.shape), bound)
-    return [*map(visible, words), "" if finding.value is None else str(finding.value)]
+    return [*map(visible, words), _quality(finding)]
+
+
+def _quality(finding: Finding) -> str:
+    if finding.value is None:
+        return ""
+    # Sorted dominance fixes the recurrent states, but not which of them are stable.
+    bounded = finding.evaluator.startswith("every") and finding.document["subject"]["concept"] == "ss"
+    return f"at most {finding.value}" if bounded else str(finding.value)
 
 
 def in_order(findings: Sequence[Finding]) -> list[Finding]:
@@ -84,8 +92,7 @@ def describe(finding: Finding) -> list[str]:
     scope = zip(COLUMNS[1:-1], cells(finding)[1:-1], strict=True)
     lines.append("scope: " + ", ".join(f"{column} {cell}" for column, cell in scope))
     if finding.value is not None:
-        bound = "at most " if finding.failure.certified and subject["concept"] == "ss" else ""
-        lines.append(f"Q: {bound}{finding.value}")
+        lines.append(f"Q: {_quality(finding)}")
     if proved(finding):
         lines.append(f"proved for the shape: {proved(finding)}")
     seed = "" if how.seed is None else f", seed {how.seed}"

@@ -126,7 +126,7 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
 @click.argument("names", metavar="[PATH]...", nargs=-1)
 @_filters
 def check(names: Sequence[str], findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
-    """Derive findings again, with the kernels and with the independent checker.
+    """Check findings with the kernels and the independent checker.
 
     PATH is a file, a folder or an id; the default is the whole archive. Exits 1 on any difference.
     """
@@ -166,7 +166,9 @@ def check(names: Sequence[str], findings: str | None, as_json: bool, **filters: 
 @_subcommand("add")
 @click.argument("source", metavar="GAME")
 @click.option(
-    "--claim", help="A claim that the game refutes or witnesses: a name, a TOML file or an expression."
+    "--claim",
+    metavar="CLAIM",
+    help="A claim that the game refutes or witnesses: a name, a TOML file or an expression.",
 )
 @click.option("--measure", metavar="M", help="Record q-minus or q-plus as an objective. [default: q-minus]")
 @click.option("--concept", metavar="C", help="The objective's concept: pne, abr or ss. [default: abr]")
@@ -254,7 +256,10 @@ def index(printed: bool, findings: str | None, as_json: bool) -> None:
 @_subcommand("checker")
 @_out_option
 def checker(out: Path | None, findings: str | None, as_json: bool) -> None:
-    """The one Python file that a referee needs: python -I checker.py FINDING.json"""
+    """Write the independent checker, for a referee.
+
+    It is one file that needs only Python: python -I checker.py FINDING.json
+    """
     from importlib.resources import files
 
     _deliver(files("cxsearch").joinpath("checker.py").read_bytes(), out, as_json)
