@@ -62,7 +62,7 @@ def stationary(game: Game, beta: Number) -> Stationary:
     def exponents(payoffs: Array, axis: int | None) -> Floats:
         """β times the shortfall from the best payoff, exact until the one rounding."""
         shortfall = Table(payoffs - payoffs.max(axis, keepdims=True), game.unit)
-        return (np.array(shortfall) * rate).astype(np.float64)
+        return np.array(np.array(shortfall) * rate, np.float64)
 
     if game.potential is not None:
         logs = exponents(game.potential, None)

@@ -1,4 +1,4 @@
-"""Payoff matrices as a LaTeX document. Each `tabular` needs no package, so it can be pasted into any paper."""
+"""Payoff matrices as a LaTeX document. Each `tabular` needs no package, so it pastes into any paper."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _MAX_ROW_CHARACTERS = 1_500
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{graphicx}
-\usepackage[margin=2cm]{geometry}
+\usepackage[margin=1.5cm]{geometry}
 \pagestyle{empty}
 % Shrinks a matrix that is too wide or too tall for the page.
 \newcommand{\fit}[1]{\sbox0{#1}%
@@ -25,25 +25,22 @@ _PREAMBLE = r"""\documentclass{article}
   \usebox0}
 \renewcommand{\arraystretch}{1.25}
 \begin{document}
-\centering
+\centering\small
 \setlength{\lineskip}{3ex}
 \setlength{\parskip}{3ex}
 """
-_GREEK = dict(
-    zip(
-        "αβγδεϵζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×≤≥≠→±·∞",
-        "alpha beta gamma delta varepsilon epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-        "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega times leq geq neq to pm "
-        "cdot infty".split(),
-        strict=True,
-    )
+_MATH_NAMES = (
+    "alpha beta gamma delta varepsilon epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega "
+    "times leq geq neq to pm cdot infty"
 )
+_MATH = dict(zip("αβγδεϵζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ×≤≥≠→±·∞", _MATH_NAMES.split(), strict=True))
 _SYMBOLS = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
     **{c: f"${c}$" for c in "<>|"},
-    # After \\ a bracket or a star would be read as its argument; braces also stop ligatures such as -- and !`.
+    # After \\ a bracket or a star would be read as its argument, and !` is a ligature.
     **{c: f"{{{c}}}" for c in "[*`"},
-    **{c: f"$\\{name}$" for c, name in _GREEK.items()},
+    **{c: f"$\\{name}$" for c, name in _MATH.items()},
     **{c: f"$_{k}$" for k, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{c: c for c in "ßæÆœŒøØłŁı–—‘’“”¡¿…"},
     "\\": r"\textbackslash{}",
@@ -67,7 +64,7 @@ def escape(text: str) -> str:
 
 
 def _character(c: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", c)
+    base, *accents = list(unicodedata.normalize("NFD", c))
     if c in _SYMBOLS or c.isascii():
         return _SYMBOLS.get(c, c)
     if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
@@ -112,8 +109,9 @@ def write(game: Game) -> bytes:
     check_size(game.shape, MAX_PROFILES, "LaTeX")
     if game.shape[0] > MAX_ROWS:
         raise LimitError(f"a matrix has {game.shape[0]:,} rows; the limit for LaTeX is {MAX_ROWS}")
-    others = [player_name(game, i) for i in range(2, game.players)]
-    captions = [visible(game.labels.title), f"The matrix is chosen by {', '.join(others)}." if others else ""]
-    tables = ["\\qquad\n".join(_tabular(game, matrix) for matrix in table) for table in game_matrices(game)]
+    # The rows and columns name their players; a level names only its number.
+    named = [name for i in range(2, game.players) if (name := player_name(game, i)) != f"Player {i + 1}"]
+    captions = [visible(game.labels.title), f"Matrices: {', '.join(named)}." if named else ""]
+    tables = ["\\quad\n".join(_tabular(game, matrix) for matrix in table) for table in game_matrices(game)]
     body = "\n\n".join([*map(escape, filter(None, captions)), *tables])
     return f"{_PREAMBLE}\n{body}\n\n\\end{{document}}\n".encode()

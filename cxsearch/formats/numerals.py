@@ -13,7 +13,7 @@ _NOT_PLAIN = re.compile(r"[^-+.0-9]")
 def compact(entries: Array) -> Array:
     """The same numbers as doubles if that loses nothing, which `Game` reads many times faster than text.
 
-    A decimal of at most 15 digits is what its double prints as. All else is left for `Game` to read or refuse.
+    A decimal of at most 15 digits is what its double prints as. `Game` reads or refuses all else.
     """
     flat = entries.ravel().tolist()
     types = set(map(type, flat))

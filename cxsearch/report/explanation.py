@@ -1,6 +1,7 @@
 """Why a failure does what it does to a game, as parts that the terminal and HTML lay out."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def _changes(failure: Failure, reduced: Game, before: list[Mask], after: list[Ma
         total += int(changed.sum())
         for flat in np.flatnonzero(changed)[: _SHOWN_CHANGES - len(rows)]:
             a = tuple(map(int, np.unravel_index(flat, changed.shape)))
-            line = (*a[:i], slice(None), *a[i + 1 :])
+            line: tuple[Any, ...] = (*a[:i], slice(None), *a[i + 1 :])
             old = _replies(game, i, before[i][line], game.utilities[i][line], "U")
             new = _replies(
                 game, i, after[i][line], None if failure.certified else reduced.utilities[i][line], "Ũ"

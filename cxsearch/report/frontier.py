@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def frontier_csv(results: Sequence[Minimum]) -> str:
-    """One row to a result. Each exact number has a decimal beside it, since spreadsheets read 4/5 as a date."""
+    """One row to a result. Exact numbers come with decimals, since spreadsheets read 4/5 as a date."""
     numbers = ("epsilon", "value", "lower_bound", "infimum", "paper_bound")
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

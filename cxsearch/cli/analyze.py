@@ -1,0 +1,147 @@
+"""`cxsearch analyze`: one game, and what a failure does to it."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cxsearch.cli.common import emit, evaluator_option, findings_option, hide_option, json_option, warn
+from cxsearch.errors import ArchiveError, InputError, choice, unknown
+
+if TYPE_CHECKING:
+    from cxsearch.game import Game
+    from cxsearch.report.analysis import Analysis
+
+_FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "metavar": "FILE"}
+
+
+@click.command()
+@click.argument("source", metavar="GAME")
+@evaluator_option
+@hide_option
+@click.option("--epsilon", metavar="E", help="The parameter of a catalogue game. [default: 1/10]")
+@click.option("--welfare", metavar="RULE", help="Take the potential or the sum of the payoffs for W.")
+@click.option(
+    "--concept", metavar="C", help="The set to explain: pne, abr or ss. [default: the worse of abr, ss]"
+)
+@click.option(
+    "--beta", multiple=True, metavar="B", help="Add log-linear learning at this β; repeat for several."
+)
+@click.option(
+    "--out", multiple=True, help="Write the game as .json, .nfg, .npz or .tex; repeat for several.", **_FILE
+)
+@click.option("--format", "form", metavar="F", help="json, nfg, npz or latex, whatever --out ends in.")
+@click.option("--plot", help="Draw the best-reply graph before and after, as .png, .svg or .pdf.", **_FILE)
+@click.option("--plot-beta", help="Draw expected welfare against β, as .png, .svg or .pdf.", **_FILE)
+@findings_option
+@json_option
+def analyze(
+    source: str,
+    evaluator: tuple[str, ...],
+    hide: str | None,
+    epsilon: str | None,
+    welfare: str | None,
+    concept: str | None,
+    beta: tuple[str, ...],
+    out: tuple[Path, ...],
+    form: str | None,
+    plot: Path | None,
+    plot_beta: Path | None,
+    findings: str | None,
+    as_json: bool,
+) -> None:
+    """Show what a failure does to one game, and why.
+
+    GAME is a file (.json, .nfg or .npz), a finding's path or id, or one of the paper's games: theorem-5,
+    theorem-10 or introduction. A finding brings its own links.
+    """
+    from cxsearch.concepts.solutions import parse_concept
+    from cxsearch.formats.write import format_of, save
+    from cxsearch.report import analysis
+    from cxsearch.report.figure import picture_format
+    from cxsearch.report.reply_graph import plot_best_replies
+    from cxsearch.report.welfare_curve import plot_welfare
+
+    # A mistake in an option is reported before any long work.
+    concept = None if concept is None else parse_concept(concept)
+    if form and not out:
+        raise InputError("--format goes with --out FILE")
+    formats = [format_of(path, form) for path in out]
+    pictures = [path for path in (plot, plot_beta) if path and picture_format(path)]
+    game, links, origin = _game(source, epsilon, welfare, findings)
+    _check_targets([*out, *pictures], origin)
+
+    result = analysis.analyze(game, evaluator, hide=links if hide is None else hide, beta=beta)
+    if not as_json:
+        _show(result, concept, explain_each=bool(evaluator))
+    written = []
+    for path, format in zip(out, formats, strict=True):
+        written.append({"path": str(path), "caveat": (note := save(game, path, format))})
+        warn(f"wrote {path}" + (f"; note: {note}" if note else ""))
+    for path in pictures:
+        if path is plot:
+            worst, about = result.worst(concept)
+            plot_best_replies(worst.failure, path, about)
+        else:
+            plot_welfare(result, path)
+        written.append({"path": str(path), "caveat": None})
+        warn(f"wrote {path}")
+    if as_json:
+        emit(result.to_json() | {"written": written})
+
+
+def _game(
+    source: str, epsilon: str | None, welfare: str | None, findings: str | None
+) -> tuple["Game", str, Path | None]:
+    """The game, the links that it comes with, and its file."""
+    from cxsearch.archive.finding import FORMAT, Finding
+    from cxsearch.archive.store import Archive
+    from cxsearch.catalog.games import GAMES, paper_game
+    from cxsearch.formats.load import load
+    from cxsearch.space import parse_epsilon
+
+    path, links = Path(source), "1:2"
+    if not os.path.exists(source) or os.path.isdir(source):
+        with suppress(InputError):
+            source = choice("catalogue game", source, GAMES)
+        if source in GAMES:
+            game = paper_game(source, "1/10" if epsilon is None else epsilon)
+            return game if welfare is None else game.with_welfare(welfare), links, None
+        archive = Archive.locate(findings)
+        if source and any(source in stored.name for stored in archive.paths()):
+            path = archive.path_of(source)
+        elif not path.suffix and os.sep not in source:
+            raise InputError(unknown("file, finding or catalogue game", source, GAMES))
+    if parse_epsilon(epsilon) is not None:
+        warn("note: --epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs")
+    game = load(path, welfare)
+    if path.suffix == ".json" and FORMAT.encode() in path.read_bytes():
+        with suppress(ArchiveError):
+            links = Finding.read(path).space.hide
+    return game, links, path
+
+
+def _check_targets(targets: list[Path], origin: Path | None) -> None:
+    for k, path in enumerate(targets):
+        if origin and path.exists() and path.samefile(origin):
+            raise InputError(f"{path} is the game's own file; name another, so that the original is kept")
+        if os.path.realpath(path) in map(os.path.realpath, targets[:k]):
+            raise InputError(f"{path} is named twice; give each output its own file")
+
+
+def _show(analysis: "Analysis", concept: str | None, explain_each: bool) -> None:
+    from cxsearch.report.overview import overview
+    from cxsearch.report.terminal import console, show_explanation, show_game, show_sections
+
+    out = console()
+    show_game(out, analysis.game)
+    for paragraph in overview(analysis):
+        out.print()
+        show_sections(out, paragraph)
+    for case in [replace(analysis, results=(r,)) for r in analysis.results] if explain_each else [analysis]:
+        result, about = case.worst(concept)
+        out.print()
+        show_explanation(out, result.failure, about)

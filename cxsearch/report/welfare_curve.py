@@ -1,0 +1,60 @@
+"""Expected welfare of log-linear learning against β."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from cxsearch.concepts.logit import largest_beta, stationary
+from cxsearch.errors import InputError
+from cxsearch.formats.atomic import PathLike, write_atomically
+from cxsearch.formats.names import visible
+from cxsearch.report.analysis import Analysis
+from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
+from cxsearch.shapes import check_size
+
+MAX_PROFILES = 250
+_POINTS = 61
+
+
+def plot_welfare(analysis: Analysis, path: PathLike) -> None:
+    """One curve for the nominal game and one for each evaluator, as PNG, SVG or PDF.
+
+    β runs from 1/10 to 10,000, and further if the analysis has values beyond those.
+    """
+    format, game = picture_format(path), analysis.game
+    check_size(game.shape, MAX_PROFILES, "a plot against β")
+    reduced = {
+        visible(r.evaluator): r.failure.reduced.game
+        for r in analysis.results
+        if r.failure.reduced and not r.failure.certified
+    }
+    if not reduced:
+        raise InputError("expected welfare differs among the evaluators of a family; draw one, such as max")
+    given = [max(float(run.beta), 1e-9) for run in analysis.nominal.logit if run.beta]
+    limit = float(min(map(largest_beta, [game, *reduced.values()]))) * 0.999
+    if not (high := min(max([1e4, *given]), limit)) > 1e-290:
+        raise InputError("the utilities are too large beside W to plot in floating point")
+    betas = np.geomspace(min([0.1, high / 1e5, *given]), high, _POINTS)
+    with canvas(2.9, 4.8) as figure:
+        axes = figure.subplots()
+        axes.plot(
+            betas, [stationary(game, Fraction(b)).welfare for b in betas], color="black", label="nominal"
+        )
+        for k, (name, blind) in enumerate(reduced.items()):
+            # Evaluators often agree; staggered markers keep each one visible.
+            axes.plot(
+                betas,
+                [stationary(blind, Fraction(b)).welfare for b in betas],
+                color=COLOURS[k % len(COLOURS)],
+                marker=MARKERS[k % len(MARKERS)],
+                markevery=(2 * k, max(2 * len(reduced), 6)),
+                markersize=4,
+                markerfacecolor="white",
+                label=name,
+            )
+        axes.set(xscale="log", xlabel="β", ylabel="expected welfare")
+        axes.xaxis.set_major_formatter(lambda beta, _: f"{beta:,.0f}" if 1 <= beta <= 1e5 else f"{beta:g}")
+        axes.set_title(wrapped(visible(game.labels.title), 76), fontsize=9, loc="left")
+        axes.grid(color="0.92", lw=0.6)
+        axes.legend(title=f"links {wrapped(analysis.hide, 16)}", loc="upper left", bbox_to_anchor=(1.01, 1))
+        write_atomically(path, encoded(figure, format))
