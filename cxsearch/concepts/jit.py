@@ -1,7 +1,6 @@
 """Compiling kernels on first use, so that importing cxsearch does not import numba."""
 
 import hashlib
-import inspect
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +19,7 @@ def _callees(kernel: Any) -> set[FunctionType]:
 
 
 @cache
-def compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(kernel: Any) -> Callable[..., Any]:
     """`kernel` under numba, together with the plain functions that it calls."""
     import numba
     from numba.extending import register_jitable
@@ -32,7 +31,7 @@ def compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
         register_jitable(_nrt="np" in callee.__code__.co_names)(callee)
     _registered.update(callees)
     # Numba misses a change to a callee in another file; a folder named after all the sources cannot.
-    sources = sorted({Path(inspect.getfile(f)).read_bytes() for f in [kernel, *callees]})
+    sources = sorted({Path(f.__code__.co_filename).read_bytes() for f in [kernel, *callees]})
     folder = user_cache_path("cxsearch") / "kernels" / hashlib.sha256(b"".join(sources)).hexdigest()[:16]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""Games, concepts and claims as linear constraints, written once, with thin CP-SAT and Z3 back ends."""
