@@ -9,6 +9,7 @@ import numpy as np
 from cxsearch import exact
 from cxsearch.errors import InputError, LimitError, brief
 from cxsearch.exact import Array
+from cxsearch.formats.names import visible
 from cxsearch.formats.numerals import compact
 from cxsearch.game import Game, Labels
 from cxsearch.shapes import Shape, check_size, shape_text
@@ -184,9 +185,10 @@ def write(game: Game) -> bytes:
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    return f"{{ {' '.join(map(_quoted, names))} }}"
+    # Gambit refuses a label with a control character or stray spaces.
+    return f"{{ {' '.join(_quoted(visible(name)) for name in names)} }}"
 
 
 def _quoted(text: str) -> str:
-    # The format has no way to write a backslash just before the closing quote.
-    return '"' + text.replace('"', '\\"') + (' "' if text.endswith("\\") else '"')
+    # The format cannot write a backslash just before a quote, so its full-width form stands in.
+    return '"' + re.sub(r'\\(?="|\Z)', "＼", text).replace('"', '\\"') + '"'

@@ -34,7 +34,9 @@ def read(file: IO[bytes]) -> Game:
     except InputError:
         raise
     except (BadZipFile, EOFError, RuntimeError, SyntaxError, TokenError, ValueError, zlib.error) as error:
-        raise InputError(f"not a readable .npz file ({error}); write it with numpy.savez") from None
+        raise InputError(
+            f"not a readable .npz file ({str(error)[:100]}); write it with numpy.savez"
+        ) from None
     fields = json_game.parse(str(arrays.get("labels", "{}")).encode(errors="replace"))
     return Game(arrays.get("utilities"), arrays.get("welfare"), labels=json_game.labels_from_json(fields))
 

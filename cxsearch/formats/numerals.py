@@ -7,7 +7,8 @@ import numpy as np
 
 from cxsearch.exact import Array
 
-_NOT_PLAIN = re.compile(r"[^-+.0-9]")
+_NOT_DECIMAL = re.compile(r"[^-+.0-9e ]")
+_FAR_EXPONENT = re.compile(r"e[-+]?[0-9]{3}")
 
 
 def compact(entries: Array) -> Array:
@@ -19,7 +20,8 @@ def compact(entries: Array) -> Array:
     types = set(map(type, flat))
     if str in types and types <= {str, int}:
         words = list(map(str, flat))
-        if max(map(len, words)) <= 15 and not _NOT_PLAIN.search("".join(words)):
+        text = " ".join(words).lower()
+        if not _NOT_DECIMAL.search(text) and not _FAR_EXPONENT.search(text) and max(map(len, words)) <= 15:
             with suppress(ValueError):
                 return np.array(words, np.float64).reshape(entries.shape)
     return entries

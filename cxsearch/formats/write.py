@@ -33,10 +33,14 @@ def caveat(game: Game, format: str) -> str | None:
     """What a user must be told if reading the file back would give another W."""
     if parse_format(format) != "nfg":
         return None
-    bare = Game(game.payoffs)
-    if bare.welfare == game.welfare or not (bare.welfare.max() or game.welfare.max()):
+
+    def restores(rule: str | None) -> bool:
+        back = Game(game.payoffs, rule)
+        return bool((back.welfare.numerators == game.welfare.numerators).all())
+
+    if restores(None):
         return None
-    if bare.with_welfare("sum").welfare == game.welfare:
+    if restores("sum"):
         return ".nfg cannot hold W; read the file back with --welfare sum to get this game"
     return (
         ".nfg cannot hold W; read back, the game gets another W, so ε and Q can differ. JSON and .npz keep W"

@@ -1,6 +1,8 @@
 """Games and explanations in the terminal. Lines may run past its edge, but are never cut."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -36,6 +38,9 @@ class _Console(Console):
 
 def console(stderr: bool = False) -> Console:
     """A console on which text is never markup or an escape sequence, and tables keep their natural width."""
+    if isinstance(stream := sys.stderr if stderr else sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or under the C locale, could not otherwise take ε or a label with an accent.
+        stream.reconfigure(encoding="utf-8")
     return _Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
