@@ -110,6 +110,14 @@ def test_a_large_game_is_summarised(capsys):
     assert len(text.splitlines()) < 25 and "8,586 profiles" in text and "(53, 0, 52)  W = 1/10" in text
 
 
+def test_of_many_matrices_only_those_that_changed_are_set_side_by_side(capsys):
+    w = np.ones((2, 2, 12), int)
+    w[..., 7] = [[5, 0], [3, 3]]
+    show_explanation(console(), Failure(cx.Game(welfare=w), "min"))
+    text = capsys.readouterr().out
+    assert "in 1 of 12 matrices" in text and re.findall("a₃ = ([0-9]+)", text) == ["7", "7"]
+
+
 def test_a_narrow_terminal_cuts_no_number(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "12")
     long, table = Fraction(3**50, 7**40), Table("one", "two")

@@ -19,8 +19,12 @@ from cxsearch.links import hidden_from, parse_links
 from cxsearch.report.descent import Step, descent
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 
+_SHOWN_MATRICES = 64
+_SHOWN_PAIRS = 8
 _SHOWN_CHANGES = 4
 _SHOWN_STEPS = 14
+
+Observers = dict[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,10 @@ class Section:
 
 def game_section(game: Game) -> Section:
     """W and the utilities, or a summary of a large game."""
-    if game.profiles > MAX_SHOWN:
+    tables = tuple(map(tuple, game_matrices(game))) if game.profiles <= MAX_SHOWN else ()
+    if not 0 < sum(map(len, tables)) <= _SHOWN_MATRICES:
         return Section(summary_text(game))
-    return Section(arrangement_text(game), matrices=tuple(map(tuple, game_matrices(game))))
+    return Section(arrangement_text(game), matrices=tables)
 
 
 def concept_of(question: Question) -> str:
@@ -60,20 +65,32 @@ def explain(failure: Failure, concept: str = "abr") -> list[Section]:
     before, after = best_replies(game), best_replies(reduced)
     sections = [Section(_situation(failure, observers), tuple(sets))]
     if game.profiles <= MAX_SHOWN:
-        pairs: list[tuple[Matrix, ...]] = []
-        for i, hidden in observers.items():
-            nominal = matrices(game, indexed("U", i), texts(game.utilities[i]), before[i])
-            if failure.certified:
-                proxy = matrices(game, "sorted", _sorted_texts(game, i, hidden), after[i], hidden)
-            else:
-                proxy = matrices(game, indexed("Ũ", i), texts(reduced.utilities[i]), after[i], hidden)
-            pairs += zip(nominal, proxy, strict=True)
-        kind = "sorted payoffs, which fix the order of the proxies" if failure.certified else "proxy payoffs"
-        sections.append(Section(f"Nominal and {kind} (* marks a best reply):", matrices=tuple(pairs)))
+        sections.append(_proxies(failure, reduced, observers, before, after))
     return [*sections, _changes(failure, reduced, before, after), _path(failure, concept)]
 
 
-def _situation(failure: Failure, observers: dict[int, tuple[int, ...]]) -> str:
+def _proxies(
+    failure: Failure, reduced: Game, observers: Observers, before: list[Mask], after: list[Mask]
+) -> Section:
+    game = failure.game
+    pairs: list[tuple[bool, tuple[Matrix, ...]]] = []
+    for i, hidden in observers.items():
+        nominal = matrices(game, indexed("U", i), texts(game.utilities[i]), before[i])
+        if failure.certified:
+            proxy = matrices(game, "sorted", _sorted_texts(game, i, hidden), after[i], hidden)
+        else:
+            proxy = matrices(game, indexed("Ũ", i), texts(reduced.utilities[i]), after[i], hidden)
+        changed = (before[i] != after[i]).any((0, 1)).ravel().tolist()
+        pairs += zip(changed, zip(nominal, proxy, strict=True), strict=True)
+    kind = "sorted payoffs, which fix the best replies" if failure.certified else "proxy payoffs"
+    shown = [pair for _, pair in pairs]
+    if len(pairs) > _SHOWN_PAIRS:
+        shown = [pair for differs, pair in pairs if differs][:_SHOWN_PAIRS] or shown[:1]
+        kind += f", in {len(shown)} of {len(pairs)} matrices"
+    return Section(f"Nominal and {kind} (* marks a best reply):", matrices=tuple(shown))
+
+
+def _situation(failure: Failure, observers: Observers) -> str:
     game, name = failure.game, visible(name_of(failure.evaluator))
     links = "; ".join(
         f"{player_name(game, i)} cannot see {' or '.join(player_name(game, j) for j in hidden)}"

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import nan, prod
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from cxsearch.shapes import shape_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import SubFigure
 
 
 def frontier_csv(results: Sequence[Minimum]) -> str:
@@ -72,15 +73,14 @@ def by_objective(results: Sequence[Minimum]) -> dict[str, list[Minimum]]:
 def frontier_picture(results: Sequence[Minimum], format: str) -> bytes:
     if not (groups := by_objective(results)):
         raise InputError("there are no results to draw a frontier from")
-    with canvas(3.0 * len(groups)) as figure:
-        for axes, (title, group) in zip(
-            figure.subplots(len(groups), squeeze=False).flat, groups.items(), strict=True
-        ):
-            _panel(axes, title, group)
+    with canvas(3.3 * len(groups)) as figure:
+        grid = figure.add_gridspec(len(groups))
+        for k, (title, group) in enumerate(groups.items()):
+            _panel(figure.add_subfigure(grid[k]), title, group)
         return encoded(figure, format)
 
 
-def _panel(axes: "Axes", title: str, results: list[Minimum]) -> None:
+def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
     shapes, epsilons = list(dict.fromkeys(r.shape for r in results)), {r.epsilon for r in results}
     by_epsilon = len(shapes) == 1 and len(epsilons) > 1 and None not in epsilons
 
@@ -97,21 +97,22 @@ def _panel(axes: "Axes", title: str, results: list[Minimum]) -> None:
         series.setdefault(visible(r.evaluator) + suffix, []).append(r)
         if promise := paper_promise(r.question):
             promised.setdefault(promise[0] + suffix, {})[place(r)] = float(promise[1])
-    for k, (name, own) in enumerate(series.items()):
-        colour, places = COLOURS[k % len(COLOURS)], [place(r) for r in own]
-        # Evaluators often agree; hollow markers of falling size keep each one visible.
-        size = 4.0 + 2 * min(len(series) - 1 - k, 3)
-        found = [_point(r.value) for r in own]
-        marker = MARKERS[k % len(MARKERS)]
-        axes.plot(places, found, color=colour, marker=marker, ms=size, mfc="none", label=f"witness: {name}")
-        axes.plot(places, [_point(r.lower_bound) for r in own], "_", color=colour, ms=size + 12, mew=1.6)
+    ours = [_point(q) for r in results for q in (r.value, r.lower_bound) if q is not None]
+    theirs = [q for points in promised.values() for q in points.values()]
+    # Beside a bound as loose as Theorem 13's, the results would be one flat line; they get a close-up above.
+    close_up = bool(ours and theirs) and 0 < 4 * (max(ours) - min(ours)) < max(ours) - min(theirs)
+    stack = figure.subplots(1 + close_up, sharex=True, squeeze=False)[:, 0]
+    for axes in stack:
+        _draw_results(axes, series, place)
+        axes.grid(axis="y", color="0.92", lw=0.6)
+        axes.margins(y=0.12)
+    if close_up:
+        stack[0].set_ylabel("close-up")
     if any(r.lower_bound is not None for r in results):
         axes.plot([], [], "_", color="0.3", ms=14, mew=1.6, label="proved lower bound")
     for k, (name, points) in enumerate(promised.items()):
-        dashes = ("--", ":", "-.")[k % 3]
-        axes.plot(
-            list(points), list(points.values()), "kx", ls=dashes, lw=0.9, ms=4, label=f"the paper: {name}"
-        )
+        look = {"ls": ("--", ":", "-.")[k % 3], "lw": 0.9, "ms": 4, "label": f"the paper: {name}"}
+        axes.plot(list(points), list(points.values()), "kx", **look)
     if by_epsilon:
         axes.set_xlabel("bound on ε")
         title += f", shape {shape_text(shapes[0])}"
@@ -121,7 +122,17 @@ def _panel(axes: "Axes", title: str, results: list[Minimum]) -> None:
         axes.set_xticks(range(len(shapes)), names, minor=False, **slant)
         axes.set(xlabel="shape (profiles)", xlim=(-0.4, len(shapes) - 0.6))
         title += f", {bounded(results[0])}" if len(epsilons) == 1 else ""
-    axes.set_title(wrapped(title, 90), loc="left")
+    stack[0].set_title(wrapped(title, 80), loc="left")
     axes.set_ylabel(subject_text(results[0].question))
-    axes.grid(axis="y", color="0.92", lw=0.6)
-    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), labelspacing=0.7, ncols=1 + len(series) // 12)
+    keys = axes.get_legend_handles_labels()
+    figure.legend(*keys, loc="outside right center", labelspacing=0.7, ncols=1 + len(keys[0]) // 15)
+
+
+def _draw_results(axes: "Axes", series: dict[str, list[Minimum]], place: Callable[[Minimum], float]) -> None:
+    for k, (name, own) in enumerate(series.items()):
+        colour, marker, places = COLOURS[k % len(COLOURS)], MARKERS[k % len(MARKERS)], list(map(place, own))
+        # Evaluators often agree; hollow markers of falling size keep each one visible.
+        size = 4.0 + 2 * min(len(series) - 1 - k, 3)
+        found, proved = [_point(r.value) for r in own], [_point(r.lower_bound) for r in own]
+        axes.plot(places, found, color=colour, marker=marker, ms=size, mfc="none", label=f"witness: {name}")
+        axes.plot(places, proved, "_", color=colour, ms=3 * size + 4, mew=1.6)

@@ -15,7 +15,7 @@ from cxsearch.formats.names import action_label, visible
 from cxsearch.game import Game
 from cxsearch.report.descent import descent
 from cxsearch.report.figure import COLOURS, canvas, encoded, picture_format, wrapped
-from cxsearch.report.reply_layout import MAX_ARROWS, MAX_WHOLE, Edge, Layout, lay_out
+from cxsearch.report.reply_layout import MAX_ARROWS, MAX_NAMED, Edge, Layout, lay_out
 from cxsearch.shapes import Profile
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ def _panel(
     for kind, chosen in members.items():
         axes.plot([spot[a][0] for a in chosen], [spot[a][1] for a in chosen], ls="", zorder=3, **_NODES[kind])
     ticks = (
-        range(len(states)) if len(states) <= MAX_WHOLE else np.linspace(0, len(states) - 1, 10).astype(int)
+        range(len(states)) if len(states) <= MAX_NAMED else np.linspace(0, len(states) - 1, 10).astype(int)
     )
     names = [_tick(game, states[k]) for k in ticks]
     axes.set_xticks(ticks, names, fontsize=8, rotation=90 if len(names) * max(map(len, names)) > 48 else 0)

@@ -11,8 +11,9 @@ from cxsearch.game import Game
 from cxsearch.report.descent import Step
 from cxsearch.shapes import Profile
 
-MAX_WHOLE = 27
+MAX_WHOLE = 18
 """A game with more profiles is drawn in part: the path from the optimum, and the recurrent states."""
+MAX_NAMED = 28
 MAX_ARROWS = 60
 _MAX_RECURRENT = 8
 _MAX_UNTANGLED = 60
@@ -43,7 +44,7 @@ def lay_out(failure: Failure, reduced: Game, steps: list[Step]) -> Layout:
     game, states = failure.game, _states(failure, steps)
     before, after = _edges(game, states), _edges(reduced, states)
     height = {a: float(game.welfare[a]) for a in states}
-    if len(states) <= MAX_WHOLE and 0 < len(before | after) <= _MAX_UNTANGLED:
+    if len(states) <= MAX_NAMED and 0 < len(before | after) <= _MAX_UNTANGLED:
         states = _untangled(states, {step.profile for step in steps}, height, [before, after])
     layout = Layout(states, [height[a] for a in states], before, after)
     if len(states) <= MAX_ARROWS:
