@@ -23,8 +23,17 @@ if TYPE_CHECKING:
     from cxsearch.concepts.solutions import weakly_acyclic as weakly_acyclic
     from cxsearch.errors import CxsearchError as CxsearchError
     from cxsearch.errors import InputError as InputError
+    from cxsearch.errors import Interrupted as Interrupted
+    from cxsearch.formats.load import load as load
+    from cxsearch.formats.write import save as save
     from cxsearch.game import Game as Game
     from cxsearch.game import Labels as Labels
+    from cxsearch.report.analysis import analyze as analyze
+    from cxsearch.search.frontier import frontier as frontier
+    from cxsearch.search.generate import generate as generate
+    from cxsearch.search.minimize import minimize as minimize
+    from cxsearch.search.verify import hunt as hunt
+    from cxsearch.search.verify import verify as verify
     from cxsearch.space import epsilon as epsilon
     from cxsearch.space import in_class as in_class
 
@@ -34,8 +43,15 @@ _HOMES = {
     "concepts.reduction": "mpd reduce",
     "concepts.solutions": "abr abr_classes best_reply_paths_end pne ss stochastic_potential strict_pne "
     "weakly_acyclic",
-    "errors": "CxsearchError InputError",
+    "errors": "CxsearchError InputError Interrupted",
     "game": "Game Labels",
+    "formats.load": "load",
+    "formats.write": "save",
+    "report.analysis": "analyze",
+    "search.minimize": "minimize",
+    "search.frontier": "frontier",
+    "search.generate": "generate",
+    "search.verify": "hunt verify",
     "space": "epsilon in_class",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import Any
 
 
 class CxsearchError(Exception):
@@ -18,6 +19,14 @@ class LimitError(InputError):
 
 class ArchiveError(CxsearchError):
     """A finding that could not be read or written."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search. `results` holds what it had found, which is saved already."""
+
+    def __init__(self, results: tuple[Any, ...]) -> None:
+        super().__init__()
+        self.results = results
 
 
 def brief(value: object) -> str:

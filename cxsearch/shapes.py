@@ -1,16 +1,17 @@
 """Shapes: how many actions each player has."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import count
+from collections.abc import Iterable
 from math import prod
 from numbers import Integral
+from typing import Any
 
 from cxsearch.errors import InputError, LimitError, brief
 
 Shape = tuple[int, ...]
 Profile = tuple[int, ...]
 ShapeLike = str | Iterable[int]
+Shapes = ShapeLike | Iterable[ShapeLike]
 
 MAX_PLAYERS = 24
 MAX_PROFILES = 20_000_000
@@ -50,20 +51,23 @@ def fits(small: Shape, large: Shape) -> bool:
     return len(small) <= len(large) and all(a <= b for a, b in zip(small, large, strict=False))
 
 
-def smallest_first(players: int = 2, named: int = 2) -> Iterator[Shape]:
-    """Every shape with at least `players` players, each with two actions or more, by size.
+def parse_shapes(shapes: Shapes | None) -> tuple[Shape, ...]:
+    """One shape, several, or none."""
+    given: list[Any] = [shapes] if isinstance(shapes, str | int) else list(shapes or ())
+    return tuple(
+        dict.fromkeys(map(parse_shape, [given] if given and isinstance(given[0], Integral) else given))
+    )
 
-    The players after the first `named` are interchangeable, so their counts come in one order only.
+
+def shapes_up_to(most: int, named: int) -> list[Shape]:
+    """Every shape of `named` players or more, with two actions or more each and at most `most` profiles.
+
+    They come smallest first. The players after the named ones are alike, so their counts come in one order.
     """
-    for size in count(2**players):
-        for shape in sorted(_factorings(size), key=lambda s: (len(s), [-k for k in s])):
-            if len(shape) >= players and list(shape[named:]) == sorted(shape[named:], reverse=True):
-                yield shape
-
-
-def _factorings(size: int) -> Iterator[Shape]:
-    if size == 1:
-        yield ()
-    for first in range(2, size + 1):
-        if size % first == 0:
-            yield from ((first, *rest) for rest in _factorings(size // first))
+    if most > MAX_SOLVER_PROFILES:
+        raise LimitError(f"shapes up to {most:,} profiles asked for; the limit is {MAX_SOLVER_PROFILES:,}")
+    shapes: list[Shape] = [()]
+    for shape in shapes:
+        room = most // prod(shape)
+        shapes += [(*shape, k) for k in range(2, 1 + (min(room, shape[-1]) if len(shape) > named else room))]
+    return sorted((s for s in shapes if len(s) >= named), key=lambda s: (prod(s), len(s), [-k for k in s]))

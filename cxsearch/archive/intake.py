@@ -1,14 +1,14 @@
 """Archiving a game that the user brings, with the scope read off the game where none is given."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.recheck import objection, outside
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.statements import resolve
-from cxsearch.claims.question import ALWAYS, Condition, Objective, Question, Subject, Witness, uses_evaluator
+from cxsearch.claims.question import Condition, Objective, Question, Subject, Witness, uses_evaluator
 from cxsearch.concepts.quality import parse_measure
 from cxsearch.concepts.reduction import reduce
 from cxsearch.concepts.solutions import parse_concept
@@ -49,14 +49,10 @@ def add(
         if measure or concept:
             raise InputError("give --claim, or an objective with --measure and --concept, but not both")
         statement = resolve(claim)
-        subject, hide, bound = statement.claim, hide or statement.hide, statement.epsilon
+        subject, hide, bound = statement.claim.assuming(assume), hide or statement.hide, statement.epsilon
         evaluators = evaluators if evaluator else statement.evaluators
         # A bare expression names no class of its own.
         game_class = game_class or (statement.game_class if statement.claim.name else None)
-        if assume:
-            own, let = statement.claim.assume, dict(statement.claim.test.let)
-            both = assume if own == ALWAYS else f"({own.text}) and ({assume})"
-            subject = replace(statement.claim, assume=Condition.parse(both, let))
     else:
         bound = least_epsilon(game, hide := hide or "1:2")
         if measure or concept or assume:

@@ -82,7 +82,7 @@ class Evaluation:
                 a, b = self._game(left), self._game(right)
                 return reduction.mpd(a, b) if sized and a and b else None
             case t.Arithmetic(op, left, right):
-                return arithmetic(op, self(left), self(right))
+                return _arithmetic(op, self(left), self(right))
             case t.Extreme(greatest, terms):
                 values = [self(term) for term in terms]
                 return None if None in values else Fraction((max if greatest else min)(values))
@@ -139,7 +139,14 @@ class Evaluation:
         return -inf if self(node) is False else inf
 
 
-def arithmetic(op: Op, a: Fraction | None, b: Fraction | None) -> Fraction | None:
+def constant(term: t.NumberTerm) -> Fraction | None:
+    """The value of a term that is the same for all games; None for any other."""
+    if isinstance(term, t.Arithmetic):
+        return _arithmetic(term.op, constant(term.left), constant(term.right))
+    return term.value if isinstance(term, t.Constant) else None
+
+
+def _arithmetic(op: Op, a: Fraction | None, b: Fraction | None) -> Fraction | None:
     if a is None or b is None or (op is Op.DIV and b == 0):
         return None
     return a + b if op is Op.ADD else a - b if op is Op.SUB else a * b if op is Op.MUL else a / b

@@ -30,6 +30,7 @@ class Condition:
     text: str
     let: tuple[tuple[str, str], ...] = ()
     predicate: Predicate | None = None
+    negated: bool = False
 
     @classmethod
     def parse(cls, given: "str | Predicate | None", let: Mapping[str, str] | None = None) -> "Condition":
@@ -46,7 +47,8 @@ class Condition:
     @cached_property
     def tree(self) -> t.Test:
         """For a predicate, a tree with no terms."""
-        return t.TRUE if self.predicate else parse(self.text, dict(self.let))
+        tree = t.TRUE if self.predicate else parse(self.text, dict(self.let))
+        return t.Not(tree) if self.negated else tree
 
     def holds(self, evaluation: Evaluation) -> bool | None:
         if self.predicate is None:
@@ -55,7 +57,7 @@ class Condition:
         answer = self.predicate(evaluation.game)
         if answer is not None and not isinstance(answer, bool | np.bool_):
             raise InputError(f"{self.text} returned {brief(answer)}; return True, False or None (undefined)")
-        return None if answer is None else bool(answer)
+        return None if answer is None else bool(answer) is not self.negated
 
 
 ALWAYS = Condition("True")
@@ -69,6 +71,19 @@ class Claim:
     assume: Condition = ALWAYS
     exists: bool = False
     name: str | None = None
+
+    def assuming(self, more: "str | Predicate | None") -> "Claim":
+        """The claim with one more assumption."""
+        if more is None:
+            return self
+        added = Condition.parse(more, dict(self.test.let))
+        if self.assume == ALWAYS:
+            return replace(self, assume=added)
+        if added.predicate or self.assume.predicate:
+            raise InputError("the claim has an assumption already, and a function cannot be joined to it")
+        return replace(
+            self, assume=Condition.parse(f"({self.assume.text}) and ({added.text})", dict(added.let))
+        )
 
 
 @dataclass(frozen=True)

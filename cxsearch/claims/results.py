@@ -19,7 +19,6 @@ class Result:
     finding: Path | None = None
     unsaved: str | None = None
     """Why the witness could not be archived."""
-    interrupted: bool = False
 
     @property
     def game(self) -> Game | None:
@@ -40,6 +39,8 @@ class Minimum(Result):
     """Q of the witness."""
     lower_bound: Fraction | None = None
     """Proved for all real-valued games of the space."""
+    bound_is_strict: bool = False
+    """Proved as well: no game has Q equal to the lower bound."""
     infimum: Fraction | None = None
     attained: bool | None = None
     empty: bool = False
@@ -61,6 +62,13 @@ class Minimum(Result):
     @property
     def epsilon(self) -> Fraction | None:
         return self.question.space.epsilon
+
+    def reaches(self, target: Fraction) -> bool | None:
+        """True by the witness, False by proof, and None if it is open whether a game has Q ≤ `target`."""
+        if self.value is not None and self.value <= target:
+            return True
+        above = self.lower_bound is not None and (self.lower_bound, self.bound_is_strict) > (target, False)
+        return False if above or self.empty else None
 
 
 @dataclass(frozen=True)
@@ -118,6 +126,10 @@ class Verdict(Result):
     def expected(self) -> str:
         """`holds` or `fails`."""
         return self.statement.expect
+
+    @property
+    def conclusive(self) -> bool:
+        return self.verdict in ("proved", "refuted", "witnessed")
 
     @property
     def as_expected(self) -> bool:

@@ -12,7 +12,7 @@ from cxsearch.claims.question import Claim, Condition
 from cxsearch.errors import InputError, brief, choice
 from cxsearch.evaluators import Evaluator, parse_evaluators
 from cxsearch.links import parse_hide
-from cxsearch.shapes import Shape, parse_shape
+from cxsearch.shapes import Shape, parse_shapes
 from cxsearch.space import parse_class, parse_epsilon
 
 _KEYS = (
@@ -86,7 +86,6 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
     test, assume = table.get("claim", table.get("exists")), table.get("assume")
     name = str(table.get("name", stem))
     claim = Claim(Condition.parse(test, let), Condition.parse(assume, let), "exists" in table, name)
-    shapes = _listed(table.get("shapes", []))
     hide = table.get("hide", "1:2")
     return Statement(
         claim,
@@ -94,7 +93,7 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         parse_evaluators(_listed(table.get("evaluators", []))),
         parse_hide(hide),
         parse_epsilon(table.get("epsilon")),
-        tuple(map(parse_shape, [shapes] if shapes and isinstance(shapes[0], int) else shapes)),
+        parse_shapes(_listed(table.get("shapes", []))),
         choice("expectation", table.get("expect", "holds"), ("holds", "fails")),
         str(table.get("description", "")),
         _construction(table["construction"], claim, let) if "construction" in table else None,

@@ -17,9 +17,10 @@ from cxsearch.exact import Array
 
 NONE = -1
 CHILD, SIBLING, TARGET = 0, 1, 2
+Workspace = tuple[Array, Array, Array, Array]
 
 
-def workspace(u: Array) -> tuple[Array, Array, Array, Array]:
+def workspace(u: Array) -> Workspace:
     """Scratch arrays for games of this size. Pages that the pass never touches cost nothing."""
     players, size = u.shape
     slots = (2 * players + 1) * size
@@ -79,9 +80,7 @@ def push(node: Array, key: Array, heap: int, slot: int, target: int, value: int)
     return meld(node, key, heap, slot)
 
 
-def contract(
-    u: Array, shape: Array, reply: Array, work: tuple[Array, Array, Array, Array], whole: bool, v: Array
-) -> None:
+def contract(u: Array, shape: Array, reply: Array, work: Workspace, whole: bool, v: Array) -> None:
     """Fill `v` with the stochastic potentials, least 0. Unless `whole`, some positive ones read −1."""
     players, size = u.shape
     scratch, stopped, node, key = work

@@ -85,9 +85,9 @@ class Failure:
     def quality(self, measure: str, concept: str) -> Fraction | None:
         return self._ratio(measure, self.states(concept), concept)
 
-    def bound(self, measure: str, concept: str) -> Fraction | None:
-        """Q itself, except that a certified Q under SS is bounded above by ABR's best welfare."""
-        if self.certified and concept == "ss":
+    def bound(self, measure: str, concept: str, via_abr: bool = False) -> Fraction | None:
+        """Q itself; but if certified or `via_abr`, a Q under SS is bounded above by ABR's best welfare."""
+        if (self.certified or via_abr) and concept == "ss":
             return self._ratio(measure, self.states("abr"), concept, optimistic=True)
         return self.quality(measure, concept)
 

@@ -7,12 +7,26 @@ of any size. `u[i, a]` is player i's payoff at the profile with flat index a.
 from cxsearch.exact import Array
 
 
-def link_replies(u: Array, shape: Array, reply: Array) -> None:
-    """Give each profile one successor per player, with the reachability of the best-reply graph.
+def link_line(u: Array, reply: Array, i: int, start: int, stride: int, count: int) -> None:
+    """Give each profile of a line one successor, with the reachability of the best-reply graph.
 
-    Tied best replies of a line form a ring in index order, and the line's other profiles point into it.
-    So the graph has n·|A| edges however many actions tie.
+    Tied best replies form a ring in index order, and the line's other profiles point into it. So the graph
+    has n·|A| edges however many actions tie.
     """
+    first = start
+    top = u[i, start]
+    for k in range(1, count):
+        if u[i, start + k * stride] > top:
+            first = start + k * stride
+            top = u[i, first]
+    following = first
+    for k in range(count - 1, -1, -1):
+        a = start + k * stride
+        reply[i, a] = following
+        following = a if u[i, a] == top else following
+
+
+def link_replies(u: Array, shape: Array, reply: Array) -> None:
     size = u.shape[1]
     stride = size
     for i in range(len(shape)):
@@ -20,17 +34,7 @@ def link_replies(u: Array, shape: Array, reply: Array) -> None:
         stride //= shape[i]
         for base in range(0, size, block):
             for start in range(base, base + stride):
-                first = start
-                top = u[i, start]
-                for a in range(start + stride, base + block, stride):
-                    if u[i, a] > top:
-                        first = a
-                        top = u[i, a]
-                following = first
-                for a in range(start + block - stride, start - 1, -stride):
-                    reply[i, a] = following
-                    if u[i, a] == top:
-                        following = a
+                link_line(u, reply, i, start, stride, shape[i])
 
 
 def mark_equilibria(u: Array, reply: Array, out: Array) -> None:

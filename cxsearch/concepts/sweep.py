@@ -6,7 +6,7 @@ import numpy as np
 
 from cxsearch import exact
 from cxsearch.concepts import jit
-from cxsearch.concepts.contraction import contract, workspace
+from cxsearch.concepts.contraction import Workspace, contract, workspace
 from cxsearch.concepts.replies import label_recurrent, link_replies, mark_equilibria
 from cxsearch.exact import Array
 
@@ -19,26 +19,30 @@ _SMALL_CALLS = 2_000
 _calls = 0
 
 
+def mark(u: Array, shape: Array, reply: Array, code: int, work: Workspace, values: Array, out: Array) -> None:
+    """Mark one game's set in `out`. `values` gets the class numbers or the potentials."""
+    if code == PNE:
+        mark_equilibria(u, reply, out)
+        return
+    label = work[0][5]
+    # The stable states are a union of recurrent classes, so a single class needs no contraction.
+    if code == POTENTIALS or (label_recurrent(reply, work[0], label) > 1 and code == SS):
+        contract(u, shape, reply, work, code == POTENTIALS, values)
+        for a in range(len(out)):
+            out[a] = values[a] == 0
+    else:
+        for a in range(len(out)):
+            out[a] = label[a] > 0
+            values[a] = label[a]
+
+
 def _sweep(stack: Array, shape: Array, code: int, marks: Array, values: Array) -> None:
     games, players, size = stack.shape
     reply = np.empty((players, size), np.int32)
-    label = np.empty(size, np.int32)
     work = workspace(stack[0, : players if code in (SS, POTENTIALS) else 0])
     for g in range(games):
-        u = stack[g]
-        link_replies(u, shape, reply)
-        if code == PNE:
-            mark_equilibria(u, reply, marks[g])
-            continue
-        # The stable states are a union of recurrent classes, so a single class needs no contraction.
-        if code == POTENTIALS or (label_recurrent(reply, work[0], label) > 1 and code == SS):
-            contract(u, shape, reply, work, code == POTENTIALS, values)
-            for a in range(size):
-                marks[g, a] = values[a] == 0
-        else:
-            for a in range(size):
-                marks[g, a] = label[a] > 0
-                values[a] = label[a]
+        link_replies(stack[g], shape, reply)
+        mark(stack[g], shape, reply, code, work, values, marks[g])
 
 
 def sweep(stack: Array, code: int) -> Array:

@@ -8,18 +8,17 @@ docs/proofs.md has the argument for each constraint.
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
+from cxsearch.claims.floor import proxy_errors
 from cxsearch.encode.linear import Formula, Lin, every, implies, no, some, total
 from cxsearch.encode.model import Range
 from cxsearch.encode.payoffs import Line, Payoffs, States
 from cxsearch.encode.stability import Potentials
 from cxsearch.encode.symmetry import twins
 from cxsearch.encode.unknowns import Unknowns
-from cxsearch.evaluators import Family, Weighted
-from cxsearch.links import hidden_from
 from cxsearch.shapes import Profile
 
 _MOST_CASES = 200
@@ -56,28 +55,15 @@ class Descent:
         unknowns, model, space = self.unknowns, self.unknowns.model, self.unknowns.question.space
         height = [w + v for w, v in zip(unknowns.welfare, ss.v, strict=True)] if ss else unknowns.welfare
         eps = unknowns.eps if space.epsilon is None else Lin(space.epsilon)
-        observers, drops = hidden_from(space.links), []
-        errors = {i: self._error(hidden, ss is not None) for i, hidden in observers.items()}
-        for line in (line for line in self.game.lines if line.player in observers):
+        drops = []
+        errors = proxy_errors(unknowns.question, ss is not None)
+        for line in (line for line in self.game.lines if line.player in errors):
             drops.append(drop := model.real(Range(0, 1)))
             model.add(some([drop <= 0, *(self.move[step] for step in _steps(line))]))
             model.add(*(some([no(self.move[a, b]), drop <= height[a] - height[b]]) for a, b in _steps(line)))
             if (error := errors[line.player]) is not None:
                 model.add(drop <= eps * error)
         model.add(total(drops) >= height[0] - top)
-
-    def _error(self, hidden: tuple[int, ...], sized: bool) -> Fraction | None:
-        """In units of ε, the most by which the proxies can misjudge a difference of two payoffs."""
-        question, count = self.unknowns.question, int(np.prod([self.game.shape[j] for j in hidden]))
-        if isinstance(f := question.evaluator, Weighted):
-            weights = f.weights(count)
-            # Scaling the proxies keeps the best replies, but not the resistances.
-            if sized and sum(weights) != 1:
-                return None
-            return len(hidden) * (2 - (weights[0] + weights[-1]) / sum(weights))
-        if question.certified:
-            return Fraction(len(hidden))
-        return Fraction(2 * len(hidden)) if f is Family.BOUNDED else None
 
     def cases(self) -> list[list[Formula]]:
         """Beginnings of the path, such that every game can be relabelled to have one of them."""
@@ -96,9 +82,7 @@ class Descent:
         cases = []
         for path, ends in [*done, *((path, False) for path in paths)]:
             flat = [int(np.ravel_multi_index(a, shape)) for a in path]
-            cases.append(
-                [*map(self.move.__getitem__, zip(flat, flat[1:], strict=False)), *[self.end[flat[-1]]] * ends]
-            )
+            cases.append([*map(self.move.__getitem__, pairwise(flat)), *[self.end[flat[-1]]] * ends])
         return cases
 
 
@@ -112,6 +96,6 @@ def _next_steps(
     here = path[-1]
     for i, count in enumerate(shape):
         line = [(*here[:i], action, *here[i + 1 :]) for action in range(min(count, met[i] + 2))]
-        used = any(a in line and b in line for a, b in zip(path, path[1:], strict=False))
+        used = any(a in line and b in line for a, b in pairwise(path))
         if not used and (i not in twin or met[twin[i]]):
             yield from (b for b in line if b not in path)

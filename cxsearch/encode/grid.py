@@ -8,19 +8,19 @@ from ortools.sat.python import cp_model
 
 from cxsearch.encode.budget import Undecided
 from cxsearch.encode.linear import And, Atom, Flag, Formula, Lin, Or, Values
-from cxsearch.encode.model import Constraint, Maximum, Model, Product
+from cxsearch.encode.model import Constraint, Maximum, Model, Product, Range
 
 # Deterministic time runs at about this rate on these models.
-_WORK_PER_DETERMINISTIC_SECOND = 2.5
+_WORK_PER_DETERMINISTIC_SECOND = 1.5
 
 
 def _checked(value: int | Fraction) -> int:
     """Every number reaches CP-SAT through here: it would truncate a Fraction and wrap a large product."""
     if value.denominator != 1:
         raise TypeError(f"{value} is not an integer")
-    if abs(value) >= 2**48:
+    if abs(value.numerator) >= 2**48:
         raise Undecided
-    return int(value)
+    return value.numerator
 
 
 class Grid:
@@ -28,8 +28,6 @@ class Grid:
 
     def __init__(self, model: Model, denominator: int, seed: int = 0, objective: Lin | None = None) -> None:
         self.model, self.denominator, self.seed, self.objective = model, denominator, seed, objective
-        self.optimal = False
-        """Whether the last solution was the best on this grid."""
         self._sat = cp_model.CpModel()
         self._variables: list[Any] = []
         self._scales: list[int] = []
@@ -51,11 +49,10 @@ class Grid:
         parameters.random_seed = self.seed % 2**31
         parameters.catch_sigint_signal = False
         parameters.max_deterministic_time = min(max(budget.work, 0), 1e9) / _WORK_PER_DETERMINISTIC_SECOND
-        for option, value in OPTIONS.items():
-            setattr(parameters, option, value)
+        # Every constraint here is conditional, so the linear relaxation costs time and prunes nothing.
+        parameters.linearization_level = 0
         status = budget.run(lambda: solver.solve(sat), solver.stop_search)
         budget.work -= solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND + 0.001
-        self.optimal = status == cp_model.OPTIMAL
         if status == cp_model.INFEASIBLE:
             return None
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
@@ -67,15 +64,14 @@ class Grid:
         for where in self.model.variables[len(self._variables) :]:
             scale = where.fineness * self.denominator**where.degree if where else 0
             self._scales.append(scale)
-            self._variables.append(
-                self._sat.new_int_var(_checked(where.low * scale), _checked(where.high * scale), "")
-                if where
-                else self._sat.new_bool_var("")
-            )
+            self._variables.append(self._integer(where, scale) if where else self._sat.new_bool_var(""))
         for constraint in self.model.constraints[self._asserted :]:
             self.model.budget.check()
             self._enforce(constraint, [])
         self._asserted = len(self.model.constraints)
+
+    def _integer(self, where: Range, scale: int) -> Any:
+        return self._sat.new_int_var(_checked(where.low * scale), _checked(where.high * scale), "")
 
     def _in_steps(self, lin: Lin, scale: int = 1) -> Lin:
         """`lin` times `scale`, over the integer variables."""
@@ -121,14 +117,9 @@ class Grid:
                 for factor in (left, right):
                     where = self.model.span([factor])
                     scale = where.fineness * self.denominator**where.degree
-                    factors.append(
-                        self._sat.new_int_var(*(_checked(x * scale) for x in (where.low, where.high)), "")
-                    )
+                    factors.append(self._integer(where, scale))
                     self._sat.add(factors[-1] == self._scaled(factor, scale))
                 self._sat.add_multiplication_equality(self._variables[next(iter(target.terms))], factors)
             case _:
                 literal = constraint if isinstance(constraint, bool) else self._literal(constraint)
                 self._sat.add_bool_or([literal, *(~x for x in when)])
-
-
-OPTIONS: dict[str, Any] = {"linearization_level": 0}

@@ -5,11 +5,12 @@ from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 
+from cxsearch.claims.floor import Bound
 from cxsearch.claims.question import Question, Witness
 from cxsearch.encode.budget import Budget, Undecided
 from cxsearch.encode.linear import Atom, Formula, Lin, Values, every, holds, reasons
 from cxsearch.encode.model import Maximum, Model, Product
-from cxsearch.encode.query import Bound, Query, Symmetry
+from cxsearch.encode.query import Query, Symmetry
 from cxsearch.encode.reals import Reals, lowest
 
 
@@ -49,7 +50,7 @@ class Pattern:
         return self.query.ratio.top.at(values) / self.query.ratio.bottom.at(values)
 
     def _least(self, point: Values) -> Values:
-        """Dinkelbach's method on the closure. Only the point's feasibility is relied on, and it is checked."""
+        """Dinkelbach's method on the closure. Only the point's feasibility counts, and is checked."""
         ratio, closure = self.query.ratio, [Atom(atom.lin, False) for atom in self.atoms]
         while True:
             gap = ratio.top - ratio.bottom * self._q(point)
@@ -77,7 +78,7 @@ class Pattern:
         ratio, model = self.query.ratio, self._only_atoms(self.query.within(bound))
         with suppress(Undecided):
             for denominator in grids(self.query.question.space.epsilon):
-                grid = Grid(model, denominator, objective=ratio.top - ratio.bottom * bound.value)
+                grid = Grid(model, denominator, objective=ratio.top - ratio.bottom * Fraction(bound.value))
                 if (values := grid.solve()) is not None:
                     return self.query.unknowns.witness(values)
         return None

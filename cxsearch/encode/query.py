@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from enum import Enum
 from fractions import Fraction
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from cxsearch.claims import tree as t
+from cxsearch.claims.floor import ANYTHING, Bound
 from cxsearch.claims.goals import capped, goals, steered
 from cxsearch.claims.question import Objective, Question, Witness
 from cxsearch.encode.budget import Budget, Undecided
@@ -28,16 +29,6 @@ class Symmetry(Enum):
     NONE = 0
     ORDERED = 1
     DESCENT = 2
-
-
-class Bound(NamedTuple):
-    """The values below `value`, and `value` too if inclusive. Bounds order by what they cover."""
-
-    value: Fraction
-    inclusive: bool = False
-
-    def covers(self, q: Fraction) -> bool:
-        return q <= self.value if self.inclusive else q < self.value
 
 
 class Query:
@@ -72,21 +63,19 @@ class Query:
         assert self.ceiling is not None
         return self.ceiling.ratio
 
-    def within(self, bound: Bound | None) -> Formula:
-        if bound is None:
+    def within(self, bound: Bound) -> Formula:
+        if not isinstance(bound.value, Fraction):
             return True
         room = self.ratio.bottom * bound.value - self.ratio.top
         return room >= 0 if bound.inclusive else room > 0
 
-    def find(
-        self, solver: Solver, assume: Iterable[Formula] = (), bound: Bound | None = None
-    ) -> Witness | None:
+    def find(self, solver: Solver, assume: Iterable[Formula] = (), bound: Bound = ANYTHING) -> Witness | None:
         """A witness whose Q is within `bound`, checked exactly; None if the solver shows there is none."""
         assume = [self.model.define(formula) for formula in (*assume, self.within(bound))]
         while (values := solver.solve(assume)) is not None:
             witness = self.unknowns.witness(values)
             value = self.question.value(witness)
-            if value is not None and (bound is None or bound.covers(value)):
+            if value is not None and bound.covers(value):
                 return witness
             if not any([potentials.refine(values) for potentials in self.terms.potentials.values()]):  # noqa: C419
                 if self.model.linear:

@@ -11,7 +11,7 @@ from cxsearch.encode.budget import Budget, Undecided
 from cxsearch.encode.linear import Atom, Flag, Formula, Lin, Values
 from cxsearch.encode.model import Model
 
-_STEPS_PER_WORK = 5_000_000
+_STEPS_PER_WORK = 40_000_000
 
 
 class Reals:
@@ -52,20 +52,24 @@ def lowest(model: Model, objective: Lin, atoms: Sequence[Atom]) -> Values | None
 
 
 def _check(solver: Any, budget: Budget, assumptions: list[Any]) -> bool:
-    def steps() -> int:
-        statistics = solver.statistics()
-        return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+    while True:
+        # Z3 counts its steps in 32 bits, so a long query goes in portions.
+        before, portion = _steps(solver), int(min(max(budget.work * _STEPS_PER_WORK, 1), 2**31))
+        solver.set(rlimit=portion)
+        try:
+            answer = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
+        except z3.Z3Exception as error:
+            raise Undecided from error
+        taken = (_steps(solver) - before) % 2**32
+        budget.work -= taken / _STEPS_PER_WORK + 0.001
+        if answer != z3.unknown:
+            return bool(answer == z3.sat)
+        if taken < portion:
+            raise Undecided
 
-    before = steps()
-    solver.set(rlimit=int(min(max(budget.work * _STEPS_PER_WORK, 1), 2**31)))
-    try:
-        answer = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
-    except z3.Z3Exception as error:
-        raise Undecided from error
-    budget.work -= (steps() - before) % 2**32 / _STEPS_PER_WORK + 0.001
-    if answer == z3.unknown:
-        raise Undecided
-    return bool(answer == z3.sat)
+
+def _steps(solver: Any) -> int:
+    return int(dict(iter(solver.statistics())).get("rlimit count", 0))
 
 
 def _values(model: Model, solution: Any) -> Values:

@@ -137,7 +137,8 @@ class Terms:
             case t.Arithmetic(op, left, right):
                 return self._arithmetic(op, self(left), self(right))
             case t.Extreme(greatest, terms):
-                return reduce(lambda a, b: self._extreme(greatest, a, b), map(self, terms))
+                ratios: list[Ratio] = list(map(self, terms))
+                return reduce(lambda a, b: self._extreme(greatest, a, b), ratios)
             case t.Abs(term):
                 inner = self(term)
                 return Ratio(model.maximum([inner.top, -inner.top]), inner.bottom, inner.defined)
@@ -164,9 +165,9 @@ class Terms:
     def _arithmetic(self, op: Op, a: Ratio, b: Ratio) -> Ratio:
         model, defined = self.model, self.model.define(every([a.defined, b.defined]))
         if op is Op.MUL:
-            for x, y in ((a, b), (b, a)):
-                if x.top.key() == y.bottom.key():
-                    return Ratio(y.top, x.bottom, defined)
+            for one, other in ((a, b), (b, a)):
+                if one.top.key() == other.bottom.key():
+                    return Ratio(other.top, one.bottom, defined)
             return Ratio(model.product(a.top, b.top), model.product(a.bottom, b.bottom), defined)
         x, y = self._over_one_bottom(a, b)
         if op is not Op.DIV:
@@ -216,7 +217,7 @@ class Terms:
         raise TypeError(node)
 
     def _aligned(self, game: Payoffs, links: Links) -> Formula:
-        agreements = []
+        agreements: list[Formula] = []
         for i, hidden in hidden_from(links).items():
             hoped = list(self.unknowns.welfare)
             for group in groups(game.shape, hidden):

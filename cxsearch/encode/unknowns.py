@@ -135,7 +135,8 @@ class Unknowns:
         for end in range(len(ordered) - 1, 0, -1):
             for k in range(end):
                 pair = ordered[k : k + 2]
-                ordered[k : k + 2] = self.model.minimum(pair), self.model.maximum(pair)
+                greater = self.model.maximum(pair)
+                ordered[k : k + 2] = total(pair) - greater, greater
         return ordered
 
     def _definition_1(self, table: list[tuple[list[Lin], Lin]], bounded: bool) -> None:

@@ -61,7 +61,6 @@ def _facts(result: Result, heading: str, facts: dict[str, object]) -> Section:
     facts |= {
         "finding": result.finding,
         "not saved": result.unsaved,
-        "interrupted": result.interrupted or None,
     }
     said = {name: ("no", "yes")[v] if isinstance(v, bool) else v for name, v in facts.items()}
     return Section(heading, tuple((name, visible(str(v))) for name, v in said.items() if v is not None))

@@ -56,6 +56,17 @@ def show_explanation(console: Console, failure: Failure, concept: str = "abr") -
     show_sections(console, explain(failure, concept))
 
 
+def show_heading(console: Console, heading: str) -> None:
+    console.print(Text(heading, "bold"))
+
+
+def show_rows(console: Console, rows: Sequence[Sequence[str]]) -> None:
+    """A table whose first row names its columns."""
+    head, *body = _aligned(rows)
+    console.print(Text(_INDENT + head.rstrip(), "dim"))
+    console.print(Text("\n".join(_INDENT + line.rstrip() for line in body)))
+
+
 def show_sections(console: Console, sections: Iterable[Section]) -> None:
     for section in sections:
         console.print(Text(section.heading))

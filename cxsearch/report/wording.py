@@ -1,5 +1,6 @@
 """Sentences and phrases that the terminal, the notebook and the report share."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from cxsearch.concepts.quality import best, worst
 from cxsearch.exact import Mask
 from cxsearch.formats.names import player_name, profile_name, visible
 from cxsearch.game import Game
-from cxsearch.shapes import shape_text
+from cxsearch.shapes import Shape, shape_text
 
 MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
 # Beyond this many profiles a game is summarised.
@@ -29,6 +30,11 @@ def number(value: Fraction | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shapes_text(shapes: Sequence[Shape], shown: int = 12) -> str:
+    rest = f" and {len(shapes) - shown:,} more" if len(shapes) > shown else ""
+    return ", ".join(map(shape_text, shapes[:shown])) + rest or "none"
 
 
 def set_text(game: Game, states: Mask | None, shown: int = 4) -> str:

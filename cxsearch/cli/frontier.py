@@ -1,0 +1,53 @@
+"""`cxsearch frontier`: the worst case over many spaces."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cxsearch.cli import searching
+from cxsearch.cli.common import FINE, emit, evaluator_option, hide_option
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@searching.objective_options
+@searching.shapes_options
+@click.option("--players", type=click.IntRange(2), metavar="N", help="Without --shape, only so many players.")
+@click.option("--epsilon", multiple=True, metavar="E", help="Repeat for several. [default: 1/10]")
+@evaluator_option
+@hide_option
+@click.option("--target", metavar="Q", help="Look for the smallest shape with Q at or below this.")
+@click.option("--csv", type=_FILE, metavar="FILE", help="Write the table as CSV.")
+@click.option("--plot", type=_FILE, metavar="FILE", help="Draw the frontier, as .png, .svg or .pdf.")
+@searching.budget_options
+@searching.archive_options
+def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any) -> None:
+    """Map the worst case over shapes, evaluators and ε.
+
+    Run the same command again to resume it.
+    """
+    from cxsearch.formats.atomic import write_atomically
+    from cxsearch.report import minima
+    from cxsearch.report.figure import picture_format
+    from cxsearch.report.frontier import frontier_csv, plot_frontier
+    from cxsearch.report.terminal import console
+    from cxsearch.search.frontier import frontier as search
+    from cxsearch.search.minimize import parse_target
+
+    if plot:
+        picture_format(plot)
+    results, interrupted = searching.run(search, **options)
+    target = parse_target(options["target"])
+    if as_json:
+        emit({"results": [minima.as_json(result, target) for result in results]})
+    elif target is None:
+        minima.show_table(console(), results)
+    else:
+        minima.show_smallest(console(), results, target)
+    if csv:
+        write_atomically(csv, frontier_csv(results).encode())
+    if plot:
+        plot_frontier(results, plot)
+    searching.finish(results, interrupted, FINE)

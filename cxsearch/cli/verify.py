@@ -1,0 +1,35 @@
+"""`cxsearch verify`: statements against their expected verdicts."""
+
+from typing import Any
+
+import click
+
+from cxsearch.cli import searching
+from cxsearch.cli.common import FINE, FOUND, NO_PROOF, emit
+
+
+@click.command()
+@click.argument("claims", nargs=-1, metavar="[CLAIM]...")
+@searching.shapes_options
+@searching.proof_options
+@searching.budget_options
+@searching.archive_options
+def verify(claims: tuple[str, ...], as_json: bool, require_proof: bool, **options: Any) -> None:
+    """Prove, refute or witness statements; by default, the whole paper.
+
+    A statement that should hold is proved on all shapes up to 8 profiles, unless others are named. The exit
+    status is 1 if a verdict is not the expected one.
+    """
+    from cxsearch.report import verdicts
+    from cxsearch.report.terminal import console
+    from cxsearch.search.verify import verify as search
+
+    results, interrupted = searching.run(search, *claims, **options)
+    surprises = [result for result in results if not result.as_expected]
+    if as_json:
+        emit({"results": [verdicts.as_json(result) for result in results]})
+    else:
+        verdicts.show_witnesses(console(), surprises)
+        verdicts.show_table(console(), results, expected=True)
+    unproved = require_proof and not all(result.conclusive for result in results)
+    searching.finish(results, interrupted, FOUND if surprises else NO_PROOF if unproved else FINE)

@@ -1,0 +1,109 @@
+"""The results of `minimize` and `frontier`, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+
+from cxsearch import exact
+from cxsearch.catalog.bounds import paper_bound
+from cxsearch.claims.results import Minimum
+from cxsearch.formats.json_game import to_json
+from cxsearch.report.explanation import concept_of
+from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
+from cxsearch.report.wording import scope_text, shapes_text, subject_text
+from cxsearch.shapes import shape_text
+
+
+def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
+    document = {
+        "evaluator": result.evaluator,
+        "shape": list(result.shape),
+        "epsilon": exact.text(result.epsilon),
+        "value": exact.text(result.value),
+        "game": result.game and to_json(result.game),
+        "finding": result.finding and str(result.finding),
+        "lower_bound": exact.text(result.lower_bound),
+        "infimum": exact.text(result.infimum),
+        "attained": result.attained,
+        "paper_bound": exact.text(paper_bound(result.question)),
+        "empty": result.empty,
+        "engine": result.engine,
+    }
+    return document if target is None else document | {"reaches": result.reaches(target)}
+
+
+def show_witnesses(console: Console, results: Sequence[Minimum]) -> None:
+    for result in results:
+        if result.witness:
+            show_heading(
+                console, f"{result.evaluator}: {subject_text(result.question)} is {_decimal(result.value)}"
+            )
+            show_game(console, result.witness.game)
+            show_explanation(
+                console, result.question.evaluation(result.witness).failure, concept_of(result.question)
+            )
+            if result.finding:
+                console.print(f"Finding: {result.finding}")
+            console.print()
+
+
+def _decimal(value: Fraction | None) -> str:
+    if value is None:
+        return "-"
+    if value.denominator == 1 or value > 10**9:
+        return str(value)
+    return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
+
+
+def show_table(console: Console, results: Sequence[Minimum]) -> None:
+    question = results[0].question
+    show_heading(console, f"{subject_text(question)} over {scope_text(question)}")
+    promised = any(paper_bound(result.question) is not None for result in results)
+    rows = [
+        [
+            "evaluator",
+            "shape",
+            "ε",
+            "Q of the witness",
+            "proved bound",
+            "infimum",
+            "attained",
+            *["the paper's bound"] * promised,
+        ]
+    ]
+    for r in results:
+        value = (
+            "no game qualifies (proved)"
+            if r.empty
+            else "none found"
+            if r.value is None
+            else _decimal(r.value)
+        )
+        cells = [r.evaluator, shape_text(r.shape), r.epsilon, value, r.lower_bound, r.infimum]
+        cells += [{True: "yes", False: "no", None: None}[r.attained], *[paper_bound(r.question)] * promised]
+        rows.append(["-" if cell is None else str(cell) for cell in cells])
+    show_rows(console, rows)
+
+
+def show_smallest(console: Console, results: Sequence[Minimum], target: Fraction) -> None:
+    """For each series, the smallest shape that reaches the target, and what is known of the smaller ones."""
+    for (evaluator, epsilon), group in groupby(results, lambda result: (result.evaluator, result.epsilon)):
+        series = list(group)
+        winners, unable, undecided = (
+            [r for r in series if r.reaches(target) is x] for x in (True, False, None)
+        )
+        show_witnesses(console, winners[:1])
+        show_table(
+            console,
+            [r for r in series if r.witness and r.engine and (len(series) < 20 or r in winners)]
+            or series[:1],
+        )
+        found = f"the smallest shape found is {shape_text(winners[0].shape)}" if winners else "no shape found"
+        console.print(f"Q ≤ {target} under {evaluator} at ε = {epsilon}: {found}.")
+        for label, cells in (("Proved unable", unable), ("Undecided", undecided)):
+            if cells:
+                console.print(f"{label}: {shapes_text([r.shape for r in cells], 30)}")
+        console.print()

@@ -1,0 +1,145 @@
+"""The results of `hunt` and `verify`, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.console import Console
+
+from cxsearch import exact
+from cxsearch.claims import tree as t
+from cxsearch.claims.question import conditions
+from cxsearch.claims.results import Verdict
+from cxsearch.formats.json_game import to_json
+from cxsearch.formats.names import visible
+from cxsearch.report.explanation import concept_of
+from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
+from cxsearch.report.wording import number, set_text, shapes_text
+from cxsearch.shapes import shape_text
+
+
+def term_values(result: Verdict) -> dict[str, str]:
+    """Each term of the assumption and the claim, as written, with its value on the witness."""
+    if not (result.question and result.witness):
+        return {}
+    evaluation, values = result.question.evaluation(result.witness), {}
+    for condition in conditions(result.question.subject):
+        for node in t.walk(condition.tree):
+            literal = (
+                all(isinstance(x, t.Constant | t.Arithmetic) for x in t.walk(node))
+                and not node.text.isalpha()
+            )
+            if node.text not in ("", "True") and not (literal or isinstance(node, t.GameTerm)):
+                value = evaluation(node)
+                if isinstance(node, t.SetTerm):
+                    values[node.text] = set_text(evaluation.game, value)
+                else:
+                    values[node.text] = str(value).lower() if isinstance(value, bool) else number(value)
+    return values
+
+
+def as_json(result: Verdict) -> dict[str, Any]:
+    sampling, witness = result.sampling, result.witness
+    return {
+        "claim": result.claim,
+        "evaluator": result.evaluator,
+        "verdict": result.verdict,
+        "expected": result.expected,
+        "as_expected": result.as_expected,
+        "shapes": list(map(list, result.shapes)),
+        "searched": list(map(list, result.searched)),
+        "proved": list(map(list, result.proved)),
+        "cross_checked": result.cross_checked,
+        "game": witness and to_json(witness.game),
+        "proxy": witness and witness.proxy and to_json(witness.proxy),
+        "terms": term_values(result),
+        "engine": result.engine,
+        "finding": result.finding and str(result.finding),
+        "games": sampling.games,
+        "nonvacuous": sampling.nonvacuous,
+        "undefined": sampling.undefined,
+        "slack": exact.text(sampling.slack),
+        "biting": sampling.biting,
+        "tightness": exact.text(sampling.tightness),
+        "constructions": [{"value": str(value), "witness": ok} for value, ok in result.constructions],
+    }
+
+
+def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
+    for result in results:
+        if not (result.question and result.witness):
+            continue
+        under = f" under {result.evaluator}" if result.evaluator else ""
+        shape = shape_text(result.witness.game.shape)
+        show_heading(console, f"{visible(result.claim)}: {result.verdict}{under} by a {shape} game")
+        show_game(console, result.witness.game)
+        if values := term_values(result):
+            show_rows(console, [["term", "value"], *map(list, values.items())])
+        if result.evaluator:
+            show_explanation(
+                console, result.question.evaluation(result.witness).failure, concept_of(result.question)
+            )
+        if result.finding:
+            console.print(f"Finding: {result.finding}")
+        console.print()
+
+
+def _notes(result: Verdict) -> list[str]:
+    sampling, notes = result.sampling, []
+    if result.constructions:
+        tried = ", ".join(f"{value}{'' if ok else ' (FAILS)'}" for value, ok in result.constructions)
+        notes.append(f"the paper's construction checked at {tried}")
+    if result.verdict == "unrefuted":
+        notes.append(
+            "no witness found" if result.statement.claim.exists else "no counterexample found, and no proof"
+        )
+    if result.proved and result.verdict != "proved":
+        notes.append(f"proved on {shapes_text(result.proved)}")
+    if sampling.tightness is not None and not result.witness:
+        share = "up to all that" if sampling.tightness == 1 else f"at most {sampling.tightness} of what"
+        notes.append(f"the bound bites on {sampling.biting:,} sampled games, which lose {share} it allows")
+    if sampling.undefined and not result.witness:
+        notes.append(f"undefined on {sampling.undefined:,} sampled games")
+    if result.engine == "archive":
+        notes.append("the witness comes from the archive")
+    if result.cross_checked:
+        notes.append("cvc5 agrees")
+    return notes
+
+
+def show_table(console: Console, results: Sequence[Verdict], expected: bool = False) -> None:
+    rows = [
+        [
+            "claim",
+            "evaluator",
+            "verdict",
+            *["expected"] * expected,
+            "class",
+            "not vacuous",
+            "least slack",
+            "shapes",
+        ]
+    ]
+    for r in results:
+        surprise = "" if r.as_expected else " (UNEXPECTED)"
+        sampled = f"{r.sampling.nonvacuous:,} of {r.sampling.games:,}" if r.sampling.games else "-"
+        slack = "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
+        scope = r.statement.game_class + ("" if r.statement.hide == "1:2" else f", links {r.statement.hide}")
+        scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
+        rows.append(
+            [
+                visible(r.claim),
+                r.evaluator or "-",
+                r.verdict,
+                *[r.expected + surprise] * expected,
+                scope,
+                sampled,
+                slack,
+                shapes_text(r.shapes),
+            ]
+        )
+    show_rows(console, rows)
+    for r in results:
+        if notes := _notes(r):
+            console.print(
+                f"{visible(r.claim)}{f', {r.evaluator}' if r.evaluator else ''}: {'; '.join(notes)}."
+            )

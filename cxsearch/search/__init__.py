@@ -1,0 +1,1 @@
+"""Engines, and the portfolio that runs them on a question."""

@@ -1,0 +1,1 @@
+"""Simulated annealing on integer payoffs. It only proposes games: each is judged exactly afterwards."""

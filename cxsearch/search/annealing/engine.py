@@ -1,0 +1,150 @@
+"""The annealing engine: runs of the compiled kernel, or its moves under a score computed in Python."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from math import ceil, exp, inf
+from random import Random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cxsearch.claims.question import ALWAYS, Objective, Question, Witness
+from cxsearch.claims.results import Sampling
+from cxsearch.concepts import jit
+from cxsearch.concepts.sweep import ABR, CODES, SS
+from cxsearch.encode.budget import Budget
+from cxsearch.evaluators import Weighted
+from cxsearch.exact import Array
+from cxsearch.search import stacking
+from cxsearch.search.annealing import board, kernel
+from cxsearch.search.polish import Found, judged, polish
+from cxsearch.search.scheduler import Steps, Task
+from cxsearch.search.scoring import Tally, witness_of
+from cxsearch.space import Space
+
+if TYPE_CHECKING:
+    from cxsearch.search.campaign import Campaign
+
+# Past this size a run does better on a half of the shape, which is then stacked.
+_LARGE = 130
+
+
+@dataclass
+class Run:
+    """A walk that can be put down in one task and taken up in another."""
+
+    space: Space
+    rules: board.Rules
+    tables: Array
+    peak: int
+    lift: int
+    rng: Array
+    record: int = 0
+
+    @classmethod
+    def start(cls, question: Question, step: int, seed: int, scale: Fraction | None = None) -> "Run":
+        """ε is `step` units. Ties are what bad games are made of, so a coarse unit finds them soonest."""
+        space, epsilon = question.space, question.space.epsilon if scale is None else scale
+        unit = ceil(step / epsilon) if epsilon else 4 * step
+        # Room below the floor lets a descent finish, and polishing takes it back.
+        top = min(unit, 4 * step * space.profiles) + 3 * step * question.encodable
+        evaluator = question.evaluator if isinstance(question.evaluator, Weighted) else None
+        if evaluator and evaluator.integer_weights(2)[1] > 10**6:
+            evaluator = None
+        eps = step if epsilon else 0 if epsilon == 0 else top
+        peak = space.profiles - 1 if space.game_class == "marginal" and seed % 2 else 0
+        rules = board.rules(space, evaluator, top, eps, step)
+        return cls(space, rules, board.blank(space, top, peak), peak, max(unit - top, 0), np.array([seed]))
+
+
+def anneal(
+    budget: Budget,
+    question: Question,
+    run: Run,
+    code: int,
+    heat: float,
+    worth: Fraction,
+    target: Fraction | None,
+) -> tuple[Run, Found | None]:
+    """Continue the run. A new record is judged and polished if it could come near the value `worth`."""
+    objective, compiled = question.subject, jit.compiled(kernel.anneal)
+    assert isinstance(objective, Objective)
+    via_abr = code == ABR and objective.concept == "ss"
+    cost = (20 + run.tables.size) * (8e-9 if code == SS else 3e-9)
+    best, found = None, None
+    while not budget.spent:
+        steps, tables = int(0.05 / cost) + 2, run.tables.copy()
+        minus = objective.measure == "q-minus" or via_abr
+        loss = compiled(run.rules, run.tables, run.peak, run.rng, code, minus, steps, heat, tables)
+        budget.work -= steps * cost
+        if loss > run.record or (loss == run.record == 0 and worth > 1):
+            run.record, best = loss, tables
+        if loss >= run.rules.top - run.rules.step or (loss == run.record and budget.seconds < 0.5):
+            break
+    hope = 1 - (run.record + 2 * run.rules.step) * (question.space.epsilon or 1) / run.rules.step
+    if best is not None and hope < worth:
+        found = judged(question, Witness(board.as_game(run.space, best, run.lift)), "anneal")
+    return run, polish(budget, question, found, target, via_abr)
+
+
+def lane(campaign: "Campaign") -> Steps:
+    """Runs from a blank game, each until it stalls; later ones are more patient."""
+    question, objective = campaign.question, campaign.question.subject
+    assert isinstance(objective, Objective)
+    shapes = stacking.halves(question) if question.encodable else [question.space.shape]
+    shapes = [shape for shape in shapes if np.prod(shape) <= _LARGE][:1] or shapes[-1:]
+    for turn in count():
+        seed = campaign.seed()
+        # ABR holds SS, and is the cheaper and smoother of the two; small shapes need SS itself.
+        exact_ss = objective.concept == "ss" and isinstance(question.evaluator, Weighted)
+        small = question.space.profiles <= 32
+        code = CODES[objective.concept]
+        if code == SS and not (exact_ss and seed % 4 < (3 if small else 1)):
+            code = ABR
+        step = (2, 4, 6)[turn % 3] if code == SS else (1, 1, 2)[turn % 3]
+        here = question.at(question.space.shape if turn % 4 == 3 else shapes[0])
+        run, stalled = Run.start(here, step, seed), 0.0
+        while stalled < here.space.profiles * (1 + turn / 3) / 60:
+            while not campaign.searching:
+                yield None
+            record, worth = run.record, campaign.best_within(here.space.shape)
+            work = min(0.1 + here.space.profiles / 150, 1.5)
+            arguments = here, run, code, 0.3 if code == SS else 0.1, worth, campaign.target
+            run, found = yield Task(anneal, arguments, work)
+            campaign.offer(found)
+            stalled = stalled + work if run.record == record else 0
+
+
+def walk(
+    budget: Budget, question: Question, seed: int, target: Fraction | None
+) -> tuple[Found | None, Sampling]:
+    """Metropolis steps under the exact slack, which serves any claim or function at Python's pace."""
+    rng, tally, wander = Random(seed), Tally(question, "anneal"), jit.compiled(kernel.wander)
+    scale = rng.choice([None, Fraction(1, 4), Fraction(1, 20)]) if question.space.epsilon is None else None
+    run, score = Run.start(question, rng.choice((1, 2, 4)), seed, scale), -inf
+    heat = 0.2 * run.rules.step / run.rules.top
+    while not (budget.spent or tally.settled):
+        tables = run.tables.copy()
+        wander(run.rules, tables, run.peak, run.rng, rng.randint(1, 4) if score > -inf else tables.size)
+        new = tally.score(witness_of(question, board.as_game(run.space, tables, run.lift), seed))
+        if new >= score or rng.random() < exp((new - score) / heat):
+            run.tables, score = tables, new
+        budget.work -= (100 + tables.size) * 3e-6
+    return polish(budget, question, tally.best, target), tally.sampling
+
+
+def walking_lane(campaign: "Campaign") -> Steps:
+    for turn in count():
+        while not campaign.searching:
+            yield None
+        arguments = campaign.question, campaign.seed(), campaign.target
+        found, sampling = yield Task(walk, arguments, min(0.2 + turn / 10, 1.5))
+        campaign.sampling += sampling
+        campaign.offer(found)
+
+
+def steers(question: Question) -> bool:
+    """Whether the compiled score is the whole of what is asked."""
+    subject = question.subject
+    return isinstance(subject, Objective) and subject.assume == ALWAYS and question.encodable

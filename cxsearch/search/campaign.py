@@ -1,0 +1,158 @@
+"""A campaign: the engines at work on one question, and the best witness and bound that they share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+
+from cxsearch.claims.floor import ANYTHING, Bound
+from cxsearch.claims.question import ALWAYS, Objective, Question
+from cxsearch.claims.results import Sampling
+from cxsearch.evaluators import Weighted
+from cxsearch.search import gridding, growing, proving, sampling, stacking
+from cxsearch.search.annealing import engine as annealing
+from cxsearch.search.embedding import embeddings, padded
+from cxsearch.search.polish import Found, judged
+from cxsearch.search.proving import Proof
+from cxsearch.search.scheduler import Lane, Scheduler
+from cxsearch.shapes import Shape, fits
+
+# Under `auto`, whole-shape models are tried only at the sizes where they have a chance.
+_PROVABLE, _GRIDDABLE, _GROWABLE = 64, 100, 1_000
+
+
+class Campaign:
+    def __init__(
+        self, question: Question, scheduler: Scheduler, target: Fraction | None = None, *, prove: bool = True
+    ) -> None:
+        self.question, self.scheduler, self.settings, self.target = (
+            question,
+            scheduler,
+            scheduler.settings,
+            target,
+        )
+        self.settings.check(question)
+        self.minimising = isinstance(question.subject, Objective)
+        self.best: Found | None = None
+        self.library: dict[Shape, Found] = {}
+        """The best witness of each shape that fits in the question's."""
+        self.listeners: list[Callable[[Found], None]] = []
+        self.sampling = Sampling()
+        self.unsampled = not self.minimising and self.settings.uses("hypothesis")
+        self.only_target = False
+        """Whether it is enough to know if the target can be reached."""
+        self._rng = Random(self.settings.seed)
+        self.proof = self.bounding = Proof(question)
+        if question.certified and self.minimising:
+            # Sorted dominance leaves games out, so the bound comes from one evaluator that `every` includes.
+            self.bounding = Proof(replace(question, evaluator=Weighted("max")))
+        auto = self.settings.engine == "auto" and question.space.profiles <= _PROVABLE
+        self.proving = prove and question.encodable and (auto or self.settings.engine == "z3")
+
+    @property
+    def jobs(self) -> int:
+        return self.scheduler.jobs
+
+    def seed(self) -> int:
+        return self._rng.getrandbits(31)
+
+    @property
+    def improvement(self) -> Bound:
+        """Where a witness of a better pattern would lie."""
+        return Bound(self.best.limit) if self.best else ANYTHING
+
+    @property
+    def goal(self) -> Bound:
+        """What remains to be excluded."""
+        goal = proving.beyond(self.best)
+        return min(goal, Bound(self.target, True)) if self.only_target and self.target is not None else goal
+
+    @property
+    def reached(self) -> bool:
+        if self.best is None:
+            return False
+        return not self.minimising or (self.target is not None and self.best.value <= self.target)
+
+    @property
+    def searching(self) -> bool:
+        """Whether to look for witnesses now. Z3 goes first, since it settles a small shape alone."""
+        floor = max(self.proof.floor, self.bounding.floor)
+        return floor < min(self.goal, self.improvement) and (self.proof.tried or not self.proving)
+
+    @property
+    def done(self) -> bool:
+        proved = self.bounding.closed(self.goal) and (
+            self.proof.closed(self.goal) or self.bounding.floor >= self.goal
+        )
+        return self.reached or (proved and not self.unsampled)
+
+    @property
+    def spent(self) -> float:
+        return sum(lane.spent for lane in vars(self).get("lanes", ()))
+
+    def best_within(self, shape: Shape) -> Fraction:
+        """The least Q approached so far by a game that fits in the shape; more than 1 if there is none."""
+        return min(
+            (found.limit for small, found in self.library.items() if fits(small, shape)), default=Fraction(2)
+        )
+
+    def embedded(self, found: Found, shape: Shape) -> Found | None:
+        """The same witness in a shape that holds it, judged afresh."""
+        question = self.question.at(shape)
+        for witness in embeddings(found.witness, shape):
+            if (copy := judged(question, witness, found.engine)) and copy.value <= found.value:
+                # Other witnesses of the pattern embed as this one does, unless a condition or a repeat of a
+                # hidden action could tell them apart.
+                small = padded(found.witness.game.shape, len(shape))
+                plain = question.subject.assume == ALWAYS or found.witness.game.shape == shape
+                same = plain and all(shape[j] == small[j] for _, j in question.space.links)
+                return replace(copy, limit=min(copy.value, found.limit)) if same else copy
+        return None
+
+    def offer(self, found: Found | None) -> None:
+        """Take in a witness of this question, or of the same on a smaller shape."""
+        if found is None or not fits(shape := found.witness.game.shape, self.question.space.shape):
+            return
+        if found.limit < self.best_within(shape):
+            self.library[shape] = found
+        whole = (
+            self.embedded(found, self.question.space.shape)
+            if not self.best or _improves(found, self.best)
+            else None
+        )
+        if whole and self.best:
+            kept = whole if whole.value < self.best.value else self.best
+            whole = replace(kept, limit=min(whole.limit, self.best.limit))
+        self.best = whole or self.best
+        for listener in self.listeners:
+            listener(found)
+
+    @cached_property
+    def lanes(self) -> list[Lane]:
+        question, uses, auto = self.question, self.settings.uses, self.settings.engine == "auto"
+        profiles, copies = question.space.profiles, range(self.jobs)
+        lanes = []
+        if self.proving:
+            for proof in dict.fromkeys([self.proof, self.bounding]):
+                lanes += [Lane(proving.lane(self, proof), 4 if profiles <= 18 else 0.5) for _ in copies]
+            if self.minimising and not self.only_target:
+                lanes.append(Lane(proving.floor_lane(self, self.bounding), 0.3, 0.5))
+        steers = annealing.steers(question)
+        if uses("cpsat") and growing.applies(question) and 8 < profiles <= _GROWABLE:
+            lanes += [Lane(growing.climbing_lane(self)), Lane(growing.mending_lane(self), 0.5)]
+        if (uses("cpsat") or uses("anneal")) and growing.applies(question):
+            lanes.append(Lane(stacking.lane(self), 4))
+        if uses("anneal") and self.minimising:
+            lanes += [Lane(annealing.lane(self), 1.5 if steers else 0.3, 0.3 * auto) for _ in copies]
+        if uses("anneal") and not steers:
+            lanes += [Lane(annealing.walking_lane(self), 0.3, 0.2 * auto) for _ in copies]
+        if uses("cpsat") and question.encodable and (profiles <= _GRIDDABLE or not auto):
+            lanes.append(Lane(gridding.lane(self), 0.2 if steers else 1, 0.2 * auto))
+        if uses("hypothesis"):
+            lanes += [Lane(sampling.lane(self, not k), 0.05 if steers else 0.5, 0.1 * steers) for k in copies]
+        return lanes
+
+
+def _improves(found: Found, best: Found) -> bool:
+    return found.limit < best.limit or found.value < best.value

@@ -1,0 +1,85 @@
+"""`frontier`: the worst case over shapes, evaluators and ε; or the smallest shape that reaches a target."""
+
+from collections.abc import Iterable
+from itertools import product
+from math import prod
+from typing import Unpack
+
+from cxsearch.claims.question import Predicate, Question, players_needed
+from cxsearch.claims.results import Minimum
+from cxsearch.errors import InputError
+from cxsearch.evaluators import EvaluatorLike, parse_evaluators
+from cxsearch.exact import Number
+from cxsearch.links import HideLike, parse_hide
+from cxsearch.search.cells import Cells
+from cxsearch.search.minimize import parse_objective, parse_target
+from cxsearch.search.saving import delivered
+from cxsearch.search.scheduler import Lane, Scheduler
+from cxsearch.search.settings import Options, Settings
+from cxsearch.search.smallest import Smallest
+from cxsearch.shapes import Shapes, parse_shapes, shapes_up_to
+from cxsearch.space import Space
+
+_MAPPED_PROFILES, _TARGET_PROFILES = 12, 400
+
+
+def _in_turn(cells: Cells, whole: float) -> list[Lane]:
+    """The first cells that have not had their share of the budget. Settled cells leave theirs to the rest."""
+    campaigns, spent = cells.campaigns, cells.spent
+    unsettled = [campaign for campaign in campaigns if not campaign.done]
+    used = sum(min(spent(campaign), whole / len(campaigns)) for campaign in campaigns if campaign.done)
+    share = (whole - used) / max(len(unsettled), 1)
+    waiting = [c for c in unsettled if spent(c) < share and not all(lane.ended for lane in c.lanes)]
+    cells.checkpoint()
+    return [lane for campaign in waiting[: cells.scheduler.jobs] for lane in campaign.lanes]
+
+
+def frontier(
+    *,
+    measure: str = "q-minus",
+    concept: str = "abr",
+    game_class: str = "potential",
+    shape: Shapes | None = None,
+    epsilon: Number | Iterable[Number] = "1/10",
+    evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
+    hide: HideLike = "1:2",
+    where: str | Predicate | None = None,
+    target: Number | None = None,
+    players: int | None = None,
+    max_profiles: int | None = None,
+    **options: Unpack[Options],
+) -> tuple[Minimum, ...]:
+    """One result for each evaluator, ε and shape, smallest shape first.
+
+    With a `target`, each series stops at the smallest shape found to reach it. Without shapes, it takes all
+    up to `max_profiles`. Unless `players` says otherwise, those for a target have three players.
+    """
+    objective, goal = parse_objective(measure, concept, where), parse_target(target)
+    needed = players_needed(objective, parse_hide(hide))
+    if not (shapes := sorted(parse_shapes(shape), key=prod)):
+        count = players or (None if goal is None else max(3, needed))
+        most = max_profiles or (_MAPPED_PROFILES if goal is None else _TARGET_PROFILES)
+        shapes = [s for s in shapes_up_to(most, needed) if count in (None, len(s))]
+        if not shapes:
+            raise InputError(
+                f"no shape of {count or needed} players has these links and at most {most} profiles"
+            )
+    bounds = [epsilon] if isinstance(epsilon, str) or not isinstance(epsilon, Iterable) else list(epsilon)
+    series = dict.fromkeys(
+        tuple(Question(objective, Space.parse(game_class, s, bound, hide), f) for s in shapes)
+        for f, bound in product(parse_evaluators(evaluator), bounds or ["1/10"])
+    )
+    settings = Settings.parse(options)
+    for questions in series:
+        settings.check(questions[-1])
+    cells = Cells(Scheduler(settings, all(questions[0].encodable for questions in series)), goal, resume=True)
+    if goal is not None:
+        searches = [Smallest(cells, questions) for questions in series]
+        cells.scheduler.run(lambda: [lane for search in searches for lane in search.lanes()])
+        return delivered([result for search in searches for result in search.results()], cells.scheduler)
+    for index in range(len(shapes)):
+        for questions in series:
+            cells.add(questions[index])
+    cells.scheduler.run(lambda: _in_turn(cells, cells.scheduler.capacity))
+    ordered = [c for start in range(len(series)) for c in cells.campaigns[start :: len(series)]]
+    return delivered(cells.results(ordered), cells.scheduler)

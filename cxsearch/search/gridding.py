@@ -1,0 +1,53 @@
+"""The CP-SAT engine: the whole question on ever finer grids."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from cxsearch.claims.floor import Bound
+from cxsearch.claims.question import Objective, Question
+from cxsearch.encode.budget import Budget
+from cxsearch.encode.query import Query, Symmetry
+from cxsearch.search.polish import Found, judged, polish
+from cxsearch.search.scheduler import Steps, Task
+
+if TYPE_CHECKING:
+    from cxsearch.search.campaign import Campaign
+
+_MULTIPLES = (1, 2, 4, 6, 12, 60, 300, 3000)
+
+
+def denominators(question: Question) -> list[int]:
+    """Grids that hold ε, coarsest first. On coarse grids CP-SAT is fastest, and polishing does the rest."""
+    epsilon = question.space.epsilon
+    return [multiple * (epsilon.denominator if epsilon else 1) for multiple in _MULTIPLES]
+
+
+def solve(
+    budget: Budget, question: Question, bound: Bound, denominator: int, seed: int, target: Fraction | None
+) -> Found | bool:
+    """A witness within `bound`, or False if this grid has none."""
+    from cxsearch.encode.grid import Grid
+
+    query = Query(question, budget, Symmetry.ORDERED)
+    objective = None
+    if isinstance(question.subject, Objective):
+        objective = query.ratio.top - query.ratio.bottom * Fraction(min(bound.value, 1))
+    witness = query.find(Grid(query.model, denominator, seed, objective), bound=bound)
+    return polish(budget, question, judged(question, witness, "cpsat"), target) or False
+
+
+def lane(campaign: "Campaign") -> Steps:
+    grids, work = denominators(campaign.question), 0.5
+    while grids:
+        for denominator in list(grids):
+            while not campaign.searching:
+                yield None
+            arguments = campaign.question, campaign.improvement, denominator, campaign.seed(), campaign.target
+            found = yield Task(solve, arguments, work)
+            if found is False:
+                grids.remove(denominator)
+            else:
+                campaign.offer(found)
+                work *= 1 if found else 1.3
+            if found:
+                break

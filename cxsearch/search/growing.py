@@ -1,0 +1,178 @@
+"""Growing: solve a small shape, copy in new actions, and solve again only a window around the descent."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, pairwise
+from math import prod
+from random import Random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cxsearch.claims import tree as t
+from cxsearch.claims.floor import Bound
+from cxsearch.claims.question import Objective, Question, Witness, players_needed
+from cxsearch.concepts.quality import Failure
+from cxsearch.concepts.solutions import best_replies
+from cxsearch.encode.budget import Budget
+from cxsearch.encode.linear import no
+from cxsearch.encode.payoffs import groups
+from cxsearch.encode.query import Query, Solver, Symmetry
+from cxsearch.exact import Mask
+from cxsearch.links import hidden_from
+from cxsearch.search.embedding import padded, select
+from cxsearch.search.polish import Found, judged, polish
+from cxsearch.search.scheduler import Steps, Task
+from cxsearch.shapes import Profile, Shape
+
+if TYPE_CHECKING:
+    from cxsearch.search.campaign import Campaign
+
+_WINDOWS = (18, 18, 12, 24)
+_PATIENCE = 3
+
+
+def ladder(question: Question) -> Iterator[Shape]:
+    """Shapes up to the question's: first more players, then more actions, the hidden players' last."""
+    space, shapes = question.space, []
+    named, hidden = max(3, players_needed(question.subject, space.hide)), {j for _, j in space.links}
+    shape = [min(k, 2 if i < named else 1) for i, k in enumerate(space.shape)]
+    shapes.append(tuple(shape))
+    while short := [i for i, k in enumerate(space.shape) if shape[i] < k]:
+        for i in [i for i in short if shape[i] == 1][:1] or [i for i in short if i not in hidden] or short:
+            shape[i] += 1
+        shapes.append(tuple(shape))
+    return iter(shapes)
+
+
+def way_down(failure: Failure) -> list[Profile]:
+    """A shortest best-reply path from an optimum to the recurrent state nearest to it."""
+    assert failure.reduced is not None
+    w, best = failure.game.welfare.numerators, best_replies(failure.reduced.game)
+    start = tuple(map(int, np.unravel_index(w.argmax(), w.shape)))
+    paths, queue = {start: [start]}, [start]
+    for a in queue:
+        if failure.reduced["abr"][a]:
+            break
+        for i, replies in enumerate(best):
+            for b in ((*a[:i], action, *a[i + 1 :]) for action in range(w.shape[i])):
+                if replies[b] and b not in paths:
+                    paths[b] = [*paths[a], b]
+                    queue.append(b)
+    return paths[a]
+
+
+def _window(question: Question, old: Shape, path: list[Profile], at: int, rng: Random) -> Mask:
+    """A small box of profiles: the new actions, and those that the path uses near step `at`."""
+    shape, hidden, size = question.space.shape, {j for _, j in question.space.links}, rng.choice(_WINDOWS)
+    box = [{*range(0 if i in hidden else old[i], k), path[at][i]} for i, k in enumerate(shape)]
+    near = [(abs(n - at) + 2 * rng.random(), i, a[i]) for n, a in enumerate(path) for i in range(len(shape))]
+    near += [(4 + 40 * rng.random(), i, action) for i, k in enumerate(shape) for action in range(k)]
+    for _, i, action in sorted(near):
+        if prod(len(own | {action} if j == i else own) for j, own in enumerate(box)) <= size:
+            box[i].add(action)
+    free = np.zeros(shape, bool)
+    free[np.ix_(*map(sorted, box))] = True
+    return free
+
+
+def _freeze(query: Query, witness: Witness, old: Shape, free: Mask) -> None:
+    """Outside the window keep the best replies and the order of hidden payoffs, but not the payoffs."""
+    model, reduced, game = query.model, query.terms(t.Reduced()), witness.game
+    failure = Failure(
+        game, "max" if query.question.certified else query.question.evaluator, query.question.space.hide
+    )
+    assert failure.reduced is not None and query.ceiling is not None
+    frozen = np.flatnonzero(~free).tolist()
+    model.add(query.unknowns.welfare[int(game.welfare.numerators.argmax())] >= 1)
+    model.add(*(no(query.ceiling.bad[a]) for a in frozen if not failure.reduced["abr"].flat[a]))
+    for i, best in enumerate(best_replies(failure.reduced.game)):
+        # A copy starts out worse than its original.
+        best[(slice(None),) * i + (slice(old[i], None),)] = False
+        touched = np.broadcast_to(free.any(i, keepdims=True), free.shape)
+        model.add(*(no(reduced.best[i][a]) for a in frozen if not best.flat[a]))
+        model.add(*(reduced.best[i][a] for a in frozen if best.flat[a] and not touched.flat[a]))
+    for i, hidden in hidden_from(query.question.space.links).items():
+        for group in (group for group in groups(game.shape, hidden) if not free.flat[group[0]]):
+            ordered = [query.unknowns.utilities[i][a] for a in sorted(group, key=game.payoffs[i].item)]
+            model.add(*(x <= y for x, y in pairwise(ordered)))
+
+
+def grow(
+    budget: Budget, question: Question, start: Found | None, seed: int, on_grid: bool, target: Fraction | None
+) -> Found | None:
+    """A witness of the question's shape that is better than `start`, which may be of a smaller one."""
+    rng, space = Random(seed), question.space
+    query = Query(question, budget, Symmetry.NONE, via_abr=True)
+    # Where Q's denominator is free, games in which it is 1 are as bad as any found, and far easier to find.
+    query.model.add(query.ratio.bottom >= 1)
+    if start:
+        old = start.witness.game.shape
+        path = way_down(question.at(old).evaluation(start.witness).failure)
+        at = len(path) - 1 if rng.random() < 0.7 else rng.randrange(len(path))
+        actions = [[*range(k), *[path[at][i]] * (space.shape[i] - k)] for i, k in enumerate(old)]
+        _freeze(query, select(start.witness, actions), old, _window(question, old, path, at, rng))
+    solver: Solver
+    if on_grid:
+        from cxsearch.encode.grid import Grid
+
+        solver = Grid(query.model, 4 * (space.epsilon.denominator if space.epsilon else 1), seed)
+    else:
+        from cxsearch.encode.reals import Reals
+
+        solver = Reals(query.model, seed)
+    witness = query.find(solver, bound=Bound(start.limit if start else Fraction(1)))
+    return polish(budget, question, judged(question, witness, "growing"), target, via_abr=True)
+
+
+def applies(question: Question) -> bool:
+    """Growing follows the descent, so it needs a Q that ABR's best welfare bounds."""
+    objective = question.subject
+    return isinstance(objective, Objective) and objective.concept != "pne" and question.encodable
+
+
+def _task(campaign: "Campaign", shape: Shape, start: Found | None, turn: int) -> Task:
+    # Z3 settles these windows several times faster; CP-SAT's coarse grid leads to other patterns.
+    on_grid = campaign.settings.engine == "cpsat" or turn == _PATIENCE - 1
+    arguments = campaign.question.at(shape), start, campaign.seed(), on_grid, campaign.target
+    return Task(grow, arguments, 0.5 + prod(shape) / 150)
+
+
+def climbing_lane(campaign: "Campaign") -> Steps:
+    """Up the ladder from nothing, again and again. Later climbs try harder on each rung."""
+    for climb in count():
+        current = None
+        for shape in ladder(campaign.question):
+            failures, gained = 0, False
+            while failures < (climb + 1 if gained else _PATIENCE):
+                while not campaign.searching:
+                    yield None
+                if found := (yield _task(campaign, shape, current, failures)):
+                    current, gained, failures = found, True, 0
+                    campaign.offer(found)
+                else:
+                    failures += 1
+            current = current and campaign.embedded(current, shape)
+
+
+def mending_lane(campaign: "Campaign") -> Steps:
+    """Windows on the best games so far, whichever engine found them."""
+    tries: dict[int, int] = {}
+    while True:
+        pool = [found for found in campaign.library.values() if found.limit > 0]
+        if not (campaign.searching and pool):
+            yield None
+            continue
+        found = min(
+            pool,
+            key=lambda found: (
+                tries.get(id(found), 0) // 2 / (1.001 - min(float(found.limit), 1)) ** 3,
+                found.limit,
+            ),
+        )
+        turn = tries[id(found)] = tries.get(id(found), 0) + 1
+        shape = padded(found.witness.game.shape, campaign.question.space.players)
+        if start := campaign.embedded(found, shape):
+            campaign.offer((yield _task(campaign, shape, start, (turn - 1) % _PATIENCE)))
+        else:
+            yield None

@@ -1,0 +1,121 @@
+"""Sharing time between engines.
+
+An engine is a *lane*: a generator that yields short tasks and is sent their results. Tasks carry all that
+they need, so they run anywhere and can be run again. All shared state stays with the lanes, in one process.
+"""
+
+import time
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from cxsearch.encode.budget import Budget, Undecided
+from cxsearch.search.executors import workers
+from cxsearch.search.settings import Settings
+
+# How long past the deadline a task may take to hand in what it has.
+_GRACE = 0.7
+_RESTARTS = 3
+
+
+@dataclass(frozen=True)
+class Task:
+    """`function(budget, *arguments)`. If it ends undecided, its result is None."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    work: float
+
+
+Steps = Generator[Task | None, Any, None]
+"""Yielding None means that there is nothing to do just now."""
+
+
+@dataclass(eq=False)
+class Lane:
+    steps: Steps
+    share: float = 1
+    delay: float = 0
+    """Added to what it has spent when lanes are ranked, so that quicker engines start first."""
+    spent: float = 0
+    task: Task | None = None
+    busy: bool = False
+    ended: bool = False
+
+    def advance(self, result: Any = None) -> None:
+        try:
+            self.task = self.steps.send(result)
+        except StopIteration:
+            self.task, self.ended = None, True
+
+
+def perform(task: Task, work: float, seconds: float) -> tuple[Any, float, float]:
+    """The task's result, with the work and the seconds that it took."""
+    budget, start = Budget.of(work, seconds), time.monotonic()
+    try:
+        result = task.function(budget, *task.arguments)
+    except Undecided:
+        result = None
+    return result, max(work - budget.work, 0.01), time.monotonic() - start
+
+
+class Scheduler:
+    def __init__(self, settings: Settings, portable: bool = True) -> None:
+        """Python functions are not `portable`: they run in this process unless jobs are asked for."""
+        self.settings, self.budget = settings, Budget.of(settings.work, settings.seconds)
+        self._asked = settings.jobs or (None if portable or settings.scheduler else 1)
+        self.jobs = 1
+        self.interrupted = False
+
+    @property
+    def capacity(self) -> float:
+        """The whole budget, in the units of `Lane.spent`."""
+        return self.settings.work if self.settings.work < inf else self.settings.seconds * self.jobs
+
+    def run(self, active: Callable[[], Iterable[Lane]]) -> None:
+        """Run the lanes that `active` names, until it names none with work to do or the budget ends."""
+        for restarts in range(_RESTARTS + 1):
+            running: dict[Future[Any], Lane] = {}
+            try:
+                with workers(self._asked, self.settings.scheduler) as (executor, self.jobs):
+                    self._loop(executor, active, running)
+                return
+            except KeyboardInterrupt:
+                self.interrupted = True
+                return
+            except BrokenExecutor:
+                # A worker was killed. The lanes still hold their tasks, so a new pool loses nothing.
+                if restarts == _RESTARTS:
+                    raise OSError("worker processes keep dying; the machine may be out of memory") from None
+                for lane in running.values():
+                    lane.busy = False
+
+    def _loop(
+        self, executor: Executor, active: Callable[[], Iterable[Lane]], running: dict[Future[Any], Lane]
+    ) -> None:
+        while self.budget.seconds > -_GRACE:
+            lanes = list(active())
+            ended = sum(lane.ended for lane in lanes)
+            for lane in sorted(lanes, key=lambda lane: (lane.delay + lane.spent) / lane.share):
+                if len(running) >= self.jobs or self.budget.spent:
+                    break
+                if not (lane.task or lane.ended):
+                    lane.advance()
+                if lane.task and not lane.busy:
+                    work = min(lane.task.work, self.budget.work)
+                    running[executor.submit(perform, lane.task, work, self.budget.seconds)] = lane
+                    lane.busy = True
+            if not any(lane.busy for lane in lanes):
+                if sum(lane.ended for lane in lanes) > ended:
+                    continue
+                return
+            done, _ = wait(running, min(self.budget.seconds + _GRACE, 1e6), FIRST_COMPLETED)
+            for future in done:
+                result, work, seconds = future.result()
+                lane = running.pop(future)
+                self.budget.work -= work
+                lane.spent += work if self.budget.work < inf else seconds
+                lane.busy = False
+                lane.advance(result)

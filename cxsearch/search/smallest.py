@@ -1,0 +1,80 @@
+"""The smallest shape that reaches a target: find one that does, then work inwards from both sides."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from cxsearch.claims.floor import floor
+from cxsearch.claims.question import Question
+from cxsearch.claims.results import Minimum
+from cxsearch.search.campaign import Campaign
+from cxsearch.search.cells import Cells
+from cxsearch.search.polish import Found
+from cxsearch.search.scheduler import Lane
+from cxsearch.shapes import Shape, fits
+
+_AT_ONCE = 2
+
+
+class Smallest:
+    def __init__(self, cells: Cells, questions: Sequence[Question]) -> None:
+        """`questions` differ only in shape, and come smallest first."""
+        assert cells.target is not None
+        self.cells, self.target = cells, cells.target
+        self.questions = {question.space.shape: question for question in questions}
+        self.campaigns: dict[Shape, Campaign] = {}
+        self._possible = [shape for shape, q in self.questions.items() if not floor(q).covers(self.target)]
+        self._reaching: list[Found] = []
+        self.winner: Shape | None = None
+
+    def _campaign(self, shape: Shape) -> Campaign:
+        if shape not in self.campaigns:
+            self.campaigns[shape] = campaign = self.cells.add(self.questions[shape])
+            campaign.only_target = True
+            campaign.listeners.append(self._note)
+            self._reaching += [found for found in campaign.library.values() if found.value <= self.target]
+        return self.campaigns[shape]
+
+    def _note(self, found: Found) -> None:
+        if found.value <= self.target:
+            self._reaching.append(found)
+
+    def _update_winner(self) -> None:
+        while self._reaching:
+            small = self._reaching.pop().witness.game.shape
+            shape = next((shape for shape in self._possible if fits(small, shape)), None)
+            if (
+                shape
+                and (not self.winner or prod(shape) < prod(self.winner))
+                and self._campaign(shape).reached
+            ):
+                self.winner = shape
+
+    def lanes(self) -> list[Lane]:
+        self._update_winner()
+        self.cells.checkpoint()
+        undecided = [
+            shape
+            for shape in self._possible
+            if not (self.winner and prod(shape) >= prod(self.winner))
+            and not (shape in self.campaigns and self.campaigns[shape].done)
+        ]
+        # Proofs work upwards from the smallest. Searches work downwards, where the long descents have room.
+        roomy = sorted(undecided, key=self._room, reverse=True)[: _AT_ONCE if self.winner else 1]
+        chosen = {shape: self._campaign(shape) for shape in (*roomy, *undecided[:1])}
+        if self._reaching or any(campaign.done for campaign in chosen.values()):
+            return self.lanes()
+        return [lane for campaign in chosen.values() for lane in campaign.lanes]
+
+    def _room(self, shape: Shape) -> tuple[Fraction, int]:
+        """A descent uses up actions of all but the hidden players, at about the same pace."""
+        hidden = {j for _, j in self.questions[shape].space.links}
+        counts = [k for i, k in enumerate(shape) if i not in hidden] or shape
+        return Fraction(prod(counts), sum(counts)), -prod(shape)
+
+    def results(self) -> list[Minimum]:
+        """Every shape smaller than the winner, and the winner last; all of them if there is none."""
+        self._update_winner()
+        shapes = [shape for shape in self.questions if not self.winner or prod(shape) < prod(self.winner)]
+        shapes += [self.winner] if self.winner else []
+        return self.cells.results([self._campaign(shape) for shape in shapes])

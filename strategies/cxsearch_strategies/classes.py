@@ -1,0 +1,85 @@
+"""Strategies for the four classes. They construct members and never filter."""
+
+from math import ceil, prod
+
+import numpy as np
+from hypothesis import strategies as st
+
+from cxsearch.concepts.sweep import warm_up
+from cxsearch.exact import Array, Number
+from cxsearch.game import Game
+from cxsearch.links import HideLike, parse_hide, players_named
+from cxsearch.members import construct
+from cxsearch.shapes import Shape, ShapeLike
+from cxsearch.space import Space, parse_class, parse_epsilon
+from cxsearch_strategies.sizes import shapes
+
+Shapes = ShapeLike | st.SearchStrategy[Shape] | None
+Epsilons = Number | st.SearchStrategy[Number | None] | None
+
+# An example holds only a few thousand draws, so a larger game draws one seed for each table.
+_MOST_DRAWS = 600
+
+
+@st.composite
+def members(draw: st.DrawFn, space: Space) -> Game:
+    """Games of one space, on a coarse grid that holds ε, so that ties and equalities are common."""
+    fineness = draw(st.integers(1, 6))
+    unit = fineness * (space.epsilon.denominator if space.epsilon else 2)
+    # A proxy changes a best reply only where the free part of the payoffs varies about as little as ε.
+    near = min(unit, ceil((space.epsilon or 1) * unit))
+    reach = draw(st.sampled_from([near, near // 2, 2 * near, unit]))
+
+    def table(shape: Shape, most: int) -> Array:
+        size = prod(shape)
+        if most == 0:
+            return np.zeros(shape, np.int64)
+        if space.profiles * (space.players + 1) <= _MOST_DRAWS:
+            entries = draw(st.lists(st.integers(0, most), min_size=size, max_size=size))
+            return np.array(entries, object).reshape(shape)
+        seed, steps = draw(st.integers(0, 2**32)), min(most, 2**32)
+        drawn = np.random.default_rng(seed).integers(0, steps + 1 if seed else 1, shape)
+        return drawn if steps == most else drawn.astype(object) * most // steps
+
+    return construct(space, unit, reach, table)
+
+
+def games(
+    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2", game_class: str = "general"
+) -> st.SearchStrategy[Game]:
+    """Games with max W = 1, in which each hidden player is `epsilon`-inconsequential to her observer.
+
+    `shape` and `epsilon` may be strategies. By default small shapes are drawn, and ε is not bounded. Games
+    shrink towards few players, few actions, coarse payoffs, and W = 1 everywhere.
+    """
+    game_class, hide = parse_class(game_class), parse_hide(hide)
+    if shape is None:
+        shape = shapes(min_players=players_named(hide), max_players=max(4, players_named(hide)))
+    elif not isinstance(shape, st.SearchStrategy):
+        shape = st.just(Space.parse(game_class, shape, None, hide).shape)
+    if not isinstance(epsilon, st.SearchStrategy):
+        epsilon = st.just(parse_epsilon(epsilon))
+    # Loading the kernels in the middle of a test would trip Hypothesis's deadline.
+    warm_up()
+    return st.builds(Space.parse, st.just(game_class), shape, epsilon, st.just(hide)).flatmap(members)
+
+
+def potential_games(
+    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2"
+) -> st.SearchStrategy[Game]:
+    """Games with U_i = W + g_i(a_-i). The options and the shrinking are those of `games`."""
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class="potential")
+
+
+def identical_interest_games(
+    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2"
+) -> st.SearchStrategy[Game]:
+    """Games with U_i = W. The options and the shrinking are those of `games`."""
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class="identical")
+
+
+def marginal_games(
+    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2"
+) -> st.SearchStrategy[Game]:
+    """Games with U_i = W − W(0, a_-i). The options and the shrinking are those of `games`."""
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class="marginal")
