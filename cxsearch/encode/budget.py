@@ -20,10 +20,12 @@ class Budget:
     """What is left, in units of about one second of one core. Each engine counts its own steps."""
     deadline: float = inf
     """On the clock of `time.monotonic`."""
+    timed: bool = False
+    """Whether a solver's work is counted in seconds. Its steps repeat, but vary in how long they take."""
 
     @classmethod
-    def of(cls, work: float = inf, seconds: float = inf) -> "Budget":
-        return cls(work, time.monotonic() + seconds)
+    def of(cls, work: float = inf, seconds: float = inf, timed: bool = False) -> "Budget":
+        return cls(work, time.monotonic() + seconds, timed)
 
     @property
     def seconds(self) -> float:
@@ -37,17 +39,28 @@ class Budget:
         if self.seconds <= 0:
             raise Undecided
 
+    @property
+    def steps(self) -> float:
+        """The work that a solver may count off in its own steps."""
+        return inf if self.timed else max(self.work, 0)
+
+    def count(self, work: float) -> None:
+        """Charge for a solver's steps."""
+        self.work -= 0 if self.timed else work + 0.001
+
     def run(self, solve: Callable[[], T], stop: Callable[[], object]) -> T:
         """Run native code in a thread, so that both the deadline and Ctrl-C can stop it."""
         if self.spent:
             raise Undecided
+        start = time.monotonic()
         with ThreadPoolExecutor(1) as thread:
             future = thread.submit(solve)
             try:
-                wait([future], min(self.seconds, 1e6))
+                wait([future], min(self.seconds, self.work if self.timed else inf, 1e6))
             finally:
                 # A stop that comes before the solver has started is lost, so it is repeated.
                 while not future.done():
                     stop()
                     wait([future], 0.02)
-            return future.result()
+        self.work -= time.monotonic() - start if self.timed else 0
+        return future.result()

@@ -48,11 +48,11 @@ class Grid:
         parameters.num_workers = 1
         parameters.random_seed = self.seed % 2**31
         parameters.catch_sigint_signal = False
-        parameters.max_deterministic_time = min(max(budget.work, 0), 1e9) / _WORK_PER_DETERMINISTIC_SECOND
+        parameters.max_deterministic_time = min(budget.steps, 1e9) / _WORK_PER_DETERMINISTIC_SECOND
         # Every constraint here is conditional, so the linear relaxation costs time and prunes nothing.
         parameters.linearization_level = 0
         status = budget.run(lambda: solver.solve(sat), solver.stop_search)
-        budget.work -= solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND + 0.001
+        budget.count(solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND)
         if status == cp_model.INFEASIBLE:
             return None
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):

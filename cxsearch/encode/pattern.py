@@ -1,15 +1,14 @@
 """Polishing: fix all that is combinatorial about a witness, and what remains is a linear program."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from copy import copy
 from fractions import Fraction
+from itertools import count
 
 from cxsearch.claims.floor import Bound
 from cxsearch.claims.question import Question, Witness
 from cxsearch.encode.budget import Budget, Undecided
-from cxsearch.encode.linear import Atom, Formula, Lin, Values, every, holds, reasons
-from cxsearch.encode.model import Maximum, Model, Product
+from cxsearch.encode.linear import Atom, Formula, Lin, Values, every, holds, reasons, total
+from cxsearch.encode.model import Maximum, Product, Range
 from cxsearch.encode.query import Query, Symmetry
 from cxsearch.encode.reals import Reals, lowest
 
@@ -61,27 +60,26 @@ class Pattern:
             if not ratio.bottom.terms:
                 return point
 
-    def _only_atoms(self, *more: Formula) -> Model:
-        model = copy(self.query.model)
-        model.constraints, model.linear = [*self.atoms, *more], True
-        return model
+    def readable(self, most: Fraction) -> Witness | None:
+        """A witness with Q ≤ `most`, in small numbers; None if the pattern has none.
 
-    def near(self, bound: Bound) -> Witness | None:
-        """A witness within `bound`, whatever its denominators; None if the pattern has none."""
-        values = Reals(self._only_atoms(self.query.within(bound))).solve()
-        return None if values is None else self.query.unknowns.witness(values)
+        Each strict inequality gets a margin of one step of the coarsest grid that leaves room for it. A
+        corner of what remains lies on that grid, or on a small refinement of it.
+        """
+        query, model = self.query, self.query.model
+        gap, margin = query.ratio.top - query.ratio.bottom * most, model.real(Range(0, 1))
 
-    def readable(self, bound: Bound) -> Witness | None:
-        """The best witness on the coarsest grid that has one within `bound`."""
-        from cxsearch.encode.grid import Grid
+        def with_margin(by: Lin) -> list[Formula]:
+            return [gap <= 0, *(atom.lin >= (by if atom.strict else 0) for atom in self.atoms)]
 
-        ratio, model = self.query.ratio, self._only_atoms(self.query.within(bound))
-        with suppress(Undecided):
-            for denominator in grids(self.query.question.space.epsilon):
-                grid = Grid(model, denominator, objective=ratio.top - ratio.bottom * Fraction(bound.value))
-                if (values := grid.solve()) is not None:
-                    return self.query.unknowns.witness(values)
-        return None
+        widest = lowest(model, -margin, [margin <= 1, *with_margin(margin)])
+        if widest is None or margin.at(widest) <= 0:
+            return None
+        step = next(step for step in _steps(query.question.space.epsilon) if step <= margin.at(widest))
+        # With Q settled, welfare that plays no part goes to 0.
+        welfare = query.unknowns.welfare
+        corner = lowest(model, gap * (100 * len(welfare)) + total(welfare), with_margin(Lin(step)))
+        return None if corner is None else query.unknowns.witness(corner)
 
 
 def _formula(constraint: Formula | Maximum | Product, values: Values) -> Formula:
@@ -91,8 +89,7 @@ def _formula(constraint: Formula | Maximum | Product, values: Values) -> Formula
     return constraint.formula() if isinstance(constraint, Maximum) else constraint
 
 
-def grids(epsilon: Fraction | None) -> Iterator[int]:
-    """Denominators to try, coarsest first. ε lies on each grid."""
+def _steps(epsilon: Fraction | None) -> Iterator[Fraction]:
+    """Ever finer grid steps that divide ε, and that are short decimals if ε is."""
     base = epsilon.denominator if epsilon else 1
-    for multiple in (1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 30, 40, 60, 100, 200, 300, 400, 600, 1000, 3000, 6000):
-        yield base * multiple
+    return (Fraction(1, base * digit * 10**power) for power in count() for digit in (1, 2, 4, 5))

@@ -8,7 +8,7 @@ import z3
 
 from cxsearch.encode import smtlib
 from cxsearch.encode.budget import Budget, Undecided
-from cxsearch.encode.linear import Atom, Flag, Formula, Lin, Values
+from cxsearch.encode.linear import Flag, Formula, Lin, Values
 from cxsearch.encode.model import Model
 
 _STEPS_PER_WORK = 40_000_000
@@ -42,7 +42,7 @@ class Reals:
         return _values(model, solver.model()) if _check(solver, model.budget, assumptions) else None
 
 
-def lowest(model: Model, objective: Lin, atoms: Sequence[Atom]) -> Values | None:
+def lowest(model: Model, objective: Lin, atoms: Sequence[Formula]) -> Values | None:
     """A point at which `objective` is least, where the comparisons hold: a linear program, solved exactly."""
     optimizer = z3.Optimize(ctx=z3.Context())
     optimizer.set(ctrl_c=False)
@@ -54,14 +54,14 @@ def lowest(model: Model, objective: Lin, atoms: Sequence[Atom]) -> Values | None
 def _check(solver: Any, budget: Budget, assumptions: list[Any]) -> bool:
     while True:
         # Z3 counts its steps in 32 bits, so a long query goes in portions.
-        before, portion = _steps(solver), int(min(max(budget.work * _STEPS_PER_WORK, 1), 2**31))
+        before, portion = _steps(solver), int(min(max(budget.steps * _STEPS_PER_WORK, 1), 2**31))
         solver.set(rlimit=portion)
         try:
             answer = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
         except z3.Z3Exception as error:
             raise Undecided from error
         taken = (_steps(solver) - before) % 2**32
-        budget.work -= taken / _STEPS_PER_WORK + 0.001
+        budget.count(taken / _STEPS_PER_WORK)
         if answer != z3.unknown:
             return bool(answer == z3.sat)
         if taken < portion:

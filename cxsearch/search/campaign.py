@@ -1,5 +1,6 @@
 """A campaign: the engines at work on one question, and the best witness and bound that they share."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -19,7 +20,7 @@ from cxsearch.search.scheduler import Lane, Scheduler
 from cxsearch.shapes import Shape, fits
 
 # Under `auto`, whole-shape models are tried only at the sizes where they have a chance.
-_PROVABLE, _GRIDDABLE, _GROWABLE = 64, 100, 1_000
+_SMALL, _PROVABLE, _GRIDDABLE, _GROWABLE = 24, 64, 100, 1_000
 
 
 class Campaign:
@@ -78,7 +79,9 @@ class Campaign:
     def searching(self) -> bool:
         """Whether to look for witnesses now. Z3 goes first, since it settles a small shape alone."""
         floor = max(self.proof.floor, self.bounding.floor)
-        return floor < min(self.goal, self.improvement) and (self.proof.tried or not self.proving)
+        return floor < min(self.goal, self.improvement) and (
+            self.proof.tried or not (self.proving and self.question.space.profiles <= _SMALL)
+        )
 
     @property
     def done(self) -> bool:
@@ -114,8 +117,12 @@ class Campaign:
         """Take in a witness of this question, or of the same on a smaller shape."""
         if found is None or not fits(shape := found.witness.game.shape, self.question.space.shape):
             return
-        if found.limit < self.best_within(shape):
-            self.library[shape] = found
+        # An equally good game replaces the old one, which may have been a dead end.
+        if found.limit < self.best_within(shape) or (
+            shape in self.library and found.limit == self.library[shape].limit
+        ):
+            rest = {s: f for s, f in self.library.items() if not (fits(shape, s) and found.limit <= f.limit)}
+            self.library = rest | {shape: found}
         whole = (
             self.embedded(found, self.question.space.shape)
             if not self.best or _improves(found, self.best)
@@ -135,12 +142,16 @@ class Campaign:
         lanes = []
         if self.proving:
             for proof in dict.fromkeys([self.proof, self.bounding]):
-                lanes += [Lane(proving.lane(self, proof), 4 if profiles <= 18 else 0.5) for _ in copies]
+                lanes += [
+                    Lane(proving.lane(self, proof), *((4, 0) if profiles <= _SMALL else (0.3, 0.3)))
+                    for _ in copies
+                ]
             if self.minimising and not self.only_target:
                 lanes.append(Lane(proving.floor_lane(self, self.bounding), 0.3, 0.5))
         steers = annealing.steers(question)
         if uses("cpsat") and growing.applies(question) and 8 < profiles <= _GROWABLE:
-            lanes += [Lane(growing.climbing_lane(self)), Lane(growing.mending_lane(self), 0.5)]
+            tries: Counter[growing.Move] = Counter()
+            lanes += [Lane(growing.lane(self, tries), 1 if auto else 2) for _ in copies]
         if (uses("cpsat") or uses("anneal")) and growing.applies(question):
             lanes.append(Lane(stacking.lane(self), 4))
         if uses("anneal") and self.minimising:

@@ -1,8 +1,8 @@
 """Growing: solve a small shape, copy in new actions, and solve again only a window around the descent."""
 
-from collections.abc import Iterator
+from collections import Counter
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import pairwise
 from math import prod
 from random import Random
 from typing import TYPE_CHECKING
@@ -29,20 +29,22 @@ if TYPE_CHECKING:
     from cxsearch.search.campaign import Campaign
 
 _WINDOWS = (18, 18, 12, 24)
-_PATIENCE = 3
+
+Move = tuple[Shape, Fraction, Shape]
+"""From the game of one shape with one limit, to a shape."""
 
 
-def ladder(question: Question) -> Iterator[Shape]:
-    """Shapes up to the question's: first more players, then more actions, the hidden players' last."""
-    space, shapes = question.space, []
-    named, hidden = max(3, players_needed(question.subject, space.hide)), {j for _, j in space.links}
-    shape = [min(k, 2 if i < named else 1) for i, k in enumerate(space.shape)]
-    shapes.append(tuple(shape))
-    while short := [i for i, k in enumerate(space.shape) if shape[i] < k]:
-        for i in [i for i in short if shape[i] == 1][:1] or [i for i in short if i not in hidden] or short:
-            shape[i] += 1
-        shapes.append(tuple(shape))
-    return iter(shapes)
+def _first_rung(question: Question) -> Shape:
+    named = max(3, players_needed(question.subject, question.space.hide))
+    return tuple(min(k, 2 if i < named else 1) for i, k in enumerate(question.space.shape))
+
+
+def _next_rung(question: Question, shape: Shape) -> Shape:
+    """One step towards the question's shape: first more players, then more actions, hidden players' last."""
+    short = [i for i, k in enumerate(question.space.shape) if shape[i] < k]
+    seen = [i for i in short if all(i != j for _, j in question.space.links)]
+    grown = [i for i in short if shape[i] == 1][:1] or seen or short
+    return tuple(k + (i in grown) for i, k in enumerate(shape))
 
 
 def way_down(failure: Failure) -> list[Profile]:
@@ -109,7 +111,11 @@ def grow(
     if start:
         old = start.witness.game.shape
         path = way_down(question.at(old).evaluation(start.witness).failure)
-        at = len(path) - 1 if rng.random() < 0.7 else rng.randrange(len(path))
+        at = (
+            len(path) - 1
+            if rng.random() < (0.25 if old == space.shape else 0.7)
+            else rng.randrange(len(path))
+        )
         actions = [[*range(k), *[path[at][i]] * (space.shape[i] - k)] for i, k in enumerate(old)]
         _freeze(query, select(start.witness, actions), old, _window(question, old, path, at, rng))
     solver: Solver
@@ -131,48 +137,32 @@ def applies(question: Question) -> bool:
     return isinstance(objective, Objective) and objective.concept != "pne" and question.encodable
 
 
-def _task(campaign: "Campaign", shape: Shape, start: Found | None, turn: int) -> Task:
-    # Z3 settles these windows several times faster; CP-SAT's coarse grid leads to other patterns.
-    on_grid = campaign.settings.engine == "cpsat" or turn == _PATIENCE - 1
-    arguments = campaign.question.at(shape), start, campaign.seed(), on_grid, campaign.target
-    return Task(grow, arguments, 0.5 + prod(shape) / 150)
+def lane(campaign: "Campaign", tries: Counter[Move]) -> Steps:
+    """Windows on the best game of each shape, whichever engine found it: in place, or one rung up.
 
+    Each move is tried once, best games first. After that the time goes to the cheap and the promising.
+    """
+    question, reach = campaign.question, campaign.question.space.epsilon or 1
 
-def climbing_lane(campaign: "Campaign") -> Steps:
-    """Up the ladder from nothing, again and again. Later climbs try harder on each rung."""
-    for climb in count():
-        current = None
-        for shape in ladder(campaign.question):
-            failures, gained = 0, False
-            while failures < (climb + 1 if gained else _PATIENCE):
-                while not campaign.searching:
-                    yield None
-                if found := (yield _task(campaign, shape, current, failures)):
-                    current, gained, failures = found, True, 0
-                    campaign.offer(found)
-                else:
-                    failures += 1
-            current = current and campaign.embedded(current, shape)
+    def order(move: Move) -> tuple[float, Fraction, int]:
+        _, limit, shape = move
+        return tries[move] * prod(shape) / (1.001 - min(float(limit), 1)) ** 2, limit, -prod(shape)
 
-
-def mending_lane(campaign: "Campaign") -> Steps:
-    """Windows on the best games so far, whichever engine found them."""
-    tries: dict[int, int] = {}
     while True:
-        pool = [found for found in campaign.library.values() if found.limit > 0]
-        if not (campaign.searching and pool):
+        moves: dict[Move, Found | None] = {((), Fraction(1), _first_rung(question)): None}
+        for small, found in campaign.library.items():
+            here = padded(small, question.space.players)
+            for shape in (here, _next_rung(question, here)):
+                if 0 < found.limit <= campaign.best_within(shape) + reach / 2:
+                    moves[small, found.limit, shape] = found
+        if not campaign.searching:
             yield None
             continue
-        found = min(
-            pool,
-            key=lambda found: (
-                tries.get(id(found), 0) // 2 / (1.001 - min(float(found.limit), 1)) ** 3,
-                found.limit,
-            ),
-        )
-        turn = tries[id(found)] = tries.get(id(found), 0) + 1
-        shape = padded(found.witness.game.shape, campaign.question.space.players)
-        if start := campaign.embedded(found, shape):
-            campaign.offer((yield _task(campaign, shape, start, (turn - 1) % _PATIENCE)))
-        else:
-            yield None
+        move = min(moves, key=order)
+        tries[move] += 1
+        small, _, shape = move
+        start = (source := moves[move]) and campaign.embedded(source, padded(small, len(shape)))
+        # Z3 settles these windows several times faster; CP-SAT's coarse grid leads to other patterns.
+        on_grid = campaign.settings.engine == "cpsat" or tries[move] % 4 == 0
+        arguments = question.at(shape), start, campaign.seed(), on_grid, campaign.target
+        campaign.offer((yield Task(grow, arguments, 0.3 + prod(shape) / 200)))

@@ -4,12 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from cxsearch.claims.floor import Bound
 from cxsearch.claims.question import Objective, Question, Witness
 from cxsearch.encode.budget import Budget, Undecided
 from cxsearch.shapes import MAX_SOLVER_PROFILES
 
-_WORK = 10
+_WORK = 30
 
 
 @dataclass(frozen=True)
@@ -39,17 +38,15 @@ def polish(
     from cxsearch.encode.pattern import Pattern
 
     # A find is worth finishing even when the task's own work is used up.
-    own = Budget(_WORK, budget.deadline)
+    own = Budget(_WORK, budget.deadline, budget.timed)
     with suppress(Undecided):
         failure = question.evaluation(found.witness).failure
         value = failure.bound(question.subject.measure, question.subject.concept, via_abr)
         pattern = Pattern(question, found.witness, found.value if value is None else value, own, via_abr)
         found = replace(found, limit=min(pattern.limit, found.value))
-        bound = Bound(pattern.limit, True)
-        if (witness := pattern.near(bound)) is None:
-            near = pattern.limit + min(space.epsilon or 1, Fraction(1, 10)) / 20
-            bound = Bound(min(near, target) if target and target > pattern.limit else near, True)
-        witness = pattern.readable(bound) or witness or pattern.near(bound)
+        near = pattern.limit + min(space.epsilon or Fraction(1), Fraction(1, 10)) / 20
+        near = min(near, target) if target and target > pattern.limit else near
+        witness = pattern.readable(pattern.limit) or pattern.readable(near)
         better = judged(question, witness, found.engine)
         # Z3's own solutions may be a shade better, but in numbers that nobody would print.
         if better and (better.value <= found.value or (found.engine == "z3" and found.value > found.limit)):

@@ -51,9 +51,9 @@ class Lane:
             self.task, self.ended = None, True
 
 
-def perform(task: Task, work: float, seconds: float) -> tuple[Any, float, float]:
+def perform(task: Task, work: float, seconds: float, timed: bool) -> tuple[Any, float, float]:
     """The task's result, with the work and the seconds that it took."""
-    budget, start = Budget.of(work, seconds), time.monotonic()
+    budget, start = Budget.of(work, seconds, timed), time.monotonic()
     try:
         result = task.function(budget, *task.arguments)
     except Undecided:
@@ -64,7 +64,10 @@ def perform(task: Task, work: float, seconds: float) -> tuple[Any, float, float]
 class Scheduler:
     def __init__(self, settings: Settings, portable: bool = True) -> None:
         """Python functions are not `portable`: they run in this process unless jobs are asked for."""
-        self.settings, self.budget = settings, Budget.of(settings.work, settings.seconds)
+        self.settings, self.budget = (
+            settings,
+            Budget.of(settings.work, settings.seconds, settings.work == inf),
+        )
         self._asked = settings.jobs or (None if portable or settings.scheduler else 1)
         self.jobs = 1
         self.interrupted = False
@@ -72,7 +75,7 @@ class Scheduler:
     @property
     def capacity(self) -> float:
         """The whole budget, in the units of `Lane.spent`."""
-        return self.settings.work if self.settings.work < inf else self.settings.seconds * self.jobs
+        return self.settings.seconds * self.jobs if self.budget.timed else self.settings.work
 
     def run(self, active: Callable[[], Iterable[Lane]]) -> None:
         """Run the lanes that `active` names, until it names none with work to do or the budget ends."""
@@ -105,7 +108,9 @@ class Scheduler:
                     lane.advance()
                 if lane.task and not lane.busy:
                     work = min(lane.task.work, self.budget.work)
-                    running[executor.submit(perform, lane.task, work, self.budget.seconds)] = lane
+                    running[
+                        executor.submit(perform, lane.task, work, self.budget.seconds, self.budget.timed)
+                    ] = lane
                     lane.busy = True
             if not any(lane.busy for lane in lanes):
                 if sum(lane.ended for lane in lanes) > ended:
@@ -116,6 +121,6 @@ class Scheduler:
                 result, work, seconds = future.result()
                 lane = running.pop(future)
                 self.budget.work -= work
-                lane.spent += work if self.budget.work < inf else seconds
+                lane.spent += seconds if self.budget.timed else work
                 lane.busy = False
                 lane.advance(result)

@@ -101,7 +101,7 @@ def _on_coarsest_grid(budget: Budget, question: Question, denominator: int) -> W
     from cxsearch.encode.grid import Grid
 
     with suppress(Undecided):
-        own = Budget(1, budget.deadline)
+        own = Budget(1, budget.deadline, budget.timed)
         query = Query(question, own, Symmetry.ORDERED)
         for grid in (grid for grid in _GRIDS if grid < denominator):
             if witness := query.find(Grid(query.model, grid, objective=total(query.unknowns.welfare))):

@@ -6,6 +6,7 @@ other, except one bridge from the first game's bad state to the second game's op
 
 from fractions import Fraction
 from itertools import islice, product
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,12 +38,17 @@ def axes(question: Question) -> tuple[int, int] | None:
     return space.links[0][0], max(others, key=space.shape.__getitem__)
 
 
-def halves(question: Question) -> list[Shape]:
-    """The shape itself, and smaller and smaller ones of which two stack within the last."""
-    shapes = [question.space.shape]
-    while (split := axes(question)) and min(shapes[-1][i] for i in split) >= 6:
-        shapes.append(tuple(k // 2 if i in split else k for i, k in enumerate(shapes[-1])))
-    return shapes
+def pieces(question: Question, most: int) -> list[Shape]:
+    """Shapes of at most `most` profiles, smallest first, of which a few stack to about the question's."""
+    shape, split = question.space.shape, axes(question)
+    found = {shape}
+    for parts in range(2, min(shape[i] for i in split) // 3 + 1) if split else ():
+        found |= {
+            tuple((k + up) // parts if i in (split or ()) else k for i, k in enumerate(shape))
+            for up in (0, parts // 2)
+        }
+    ordered = sorted(found, key=lambda piece: (prod(piece), piece))
+    return [piece for piece in ordered if prod(piece) <= most] or ordered[:1]
 
 
 def _stacked(first: Game, second: Game, end: Profile, peak: Profile, split: tuple[int, int]) -> Game:

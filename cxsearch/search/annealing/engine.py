@@ -26,7 +26,7 @@ from cxsearch.space import Space
 if TYPE_CHECKING:
     from cxsearch.search.campaign import Campaign
 
-# Past this size a run does better on a half of the shape, which is then stacked.
+# Past this size a run does better on a piece of the shape, which is then stacked.
 _LARGE = 130
 
 
@@ -41,21 +41,39 @@ class Run:
     lift: int
     rng: Array
     record: int = 0
+    spells: int = 0
 
     @classmethod
     def start(cls, question: Question, step: int, seed: int, scale: Fraction | None = None) -> "Run":
         """ε is `step` units. Ties are what bad games are made of, so a coarse unit finds them soonest."""
         space, epsilon = question.space, question.space.epsilon if scale is None else scale
         unit = ceil(step / epsilon) if epsilon else 4 * step
+        depth = (
+            step
+            * (4 if space.game_class == "general" else 1)
+            * sum(space.profiles // space.shape[i] for i, _ in space.links)
+        )
         # Room below the floor lets a descent finish, and polishing takes it back.
-        top = min(unit, 4 * step * space.profiles) + 3 * step * question.encodable
+        top = min(unit, depth) + 3 * step * question.encodable
         evaluator = question.evaluator if isinstance(question.evaluator, Weighted) else None
         if evaluator and evaluator.integer_weights(2)[1] > 10**6:
             evaluator = None
         eps = step if epsilon else 0 if epsilon == 0 else top
         peak = space.profiles - 1 if space.game_class == "marginal" and seed % 2 else 0
         rules = board.rules(space, evaluator, top, eps, step)
-        return cls(space, rules, board.blank(space, top, peak), peak, max(unit - top, 0), np.array([seed]))
+        return cls(
+            space,
+            rules,
+            board.blank(space, top, peak),
+            peak,
+            max(unit - top, 0),
+            np.array([Random(seed).getrandbits(62) + 1]),
+        )
+
+
+def _value(run: Run) -> Fraction:
+    """The Q that the run's record is worth before polishing gains anything."""
+    return 1 - run.record * (run.space.epsilon or Fraction(run.rules.step, run.rules.top)) / run.rules.step
 
 
 def anneal(
@@ -63,7 +81,6 @@ def anneal(
     question: Question,
     run: Run,
     code: int,
-    heat: float,
     worth: Fraction,
     target: Fraction | None,
 ) -> tuple[Run, Found | None]:
@@ -71,19 +88,21 @@ def anneal(
     objective, compiled = question.subject, jit.compiled(kernel.anneal)
     assert isinstance(objective, Objective)
     via_abr = code == ABR and objective.concept == "ss"
-    cost = (20 + run.tables.size) * (8e-9 if code == SS else 3e-9)
+    cost = (20 + run.tables.size) * (1e-8 if code == SS else 4.5e-9)
     best, found = None, None
     while not budget.spent:
-        steps, tables = int(0.05 / cost) + 2, run.tables.copy()
+        steps, tables = min(20_000, int(0.05 / cost) + 2), run.tables.copy()
+        # A cold spell now and then clears away the stray recurrent states that the warm ones allow.
+        run.spells += 1
+        heat = (0.3 if code == SS else 0.135) * (1 if run.spells % 3 else 0.37)
         minus = objective.measure == "q-minus" or via_abr
         loss = compiled(run.rules, run.tables, run.peak, run.rng, code, minus, steps, heat, tables)
         budget.work -= steps * cost
         if loss > run.record or (loss == run.record == 0 and worth > 1):
             run.record, best = loss, tables
-        if loss >= run.rules.top - run.rules.step or (loss == run.record and budget.seconds < 0.5):
+        if best is not None and (budget.seconds < 0.5 or _value(run) <= (target or 0)):
             break
-    hope = 1 - (run.record + 2 * run.rules.step) * (question.space.epsilon or 1) / run.rules.step
-    if best is not None and hope < worth:
+    if best is not None and _value(run) - 2 * (question.space.epsilon or 1) < worth:
         found = judged(question, Witness(board.as_game(run.space, best, run.lift)), "anneal")
     return run, polish(budget, question, found, target, via_abr)
 
@@ -92,8 +111,7 @@ def lane(campaign: "Campaign") -> Steps:
     """Runs from a blank game, each until it stalls; later ones are more patient."""
     question, objective = campaign.question, campaign.question.subject
     assert isinstance(objective, Objective)
-    shapes = stacking.halves(question) if question.encodable else [question.space.shape]
-    shapes = [shape for shape in shapes if np.prod(shape) <= _LARGE][:1] or shapes[-1:]
+    shapes = stacking.pieces(question, _LARGE) if question.encodable else [question.space.shape]
     for turn in count():
         seed = campaign.seed()
         # ABR holds SS, and is the cheaper and smoother of the two; small shapes need SS itself.
@@ -102,15 +120,16 @@ def lane(campaign: "Campaign") -> Steps:
         code = CODES[objective.concept]
         if code == SS and not (exact_ss and seed % 4 < (3 if small else 1)):
             code = ABR
-        step = (2, 4, 6)[turn % 3] if code == SS else (1, 1, 2)[turn % 3]
-        here = question.at(question.space.shape if turn % 4 == 3 else shapes[0])
+        rng = Random(seed)
+        step = rng.choice((2, 4, 6) if code == SS else (1, 1, 1, 1, 2))
+        here = question.at(rng.choice(shapes))
         run, stalled = Run.start(here, step, seed), 0.0
-        while stalled < here.space.profiles * (1 + turn / 3) / 60:
+        while stalled < here.space.profiles * (1 + turn / 10) / 40:
             while not campaign.searching:
                 yield None
             record, worth = run.record, campaign.best_within(here.space.shape)
             work = min(0.1 + here.space.profiles / 150, 1.5)
-            arguments = here, run, code, 0.3 if code == SS else 0.1, worth, campaign.target
+            arguments = here, run, code, worth, campaign.target
             run, found = yield Task(anneal, arguments, work)
             campaign.offer(found)
             stalled = stalled + work if run.record == record else 0

@@ -165,7 +165,7 @@ def anneal(
                         lost += (states[a] and values[a] != values[deepest] and w[a] > w[deepest] + unit) * (
                             ON_PATH if seen[a] else 1
                         )
-                    stays = (rules.top - after) / unit >= depth - 1
+                    stays = 1.0 if (rules.top - after) / unit >= depth - 1 else 0.0
                     new = depth + NUDGE * (stays - min(strays, MOST) - min(lost, MOST))
                 elif code == SS:
                     for a in range(size):

@@ -9,9 +9,11 @@ from cxsearch.search.annealing.board import GENERAL, MARGINAL, POTENTIAL, Rules
 
 
 def draw(state: Array, below: int) -> int:
-    """A random number from 0 up to `below`. A multiplicative generator, so a seed repeats anywhere."""
-    state[0] = state[0] * 6364136223846793005 + 1442695040888963407
-    value: int = ((state[0] >> 33) & 0x7FFFFFFF) * below >> 31
+    """A random number from 0 up to `below`. Xorshift, since compiled code may not let a product overflow."""
+    bits = state[0] ^ (state[0] << 13)
+    bits ^= (bits >> 7) & (2**57 - 1)
+    state[0] = bits ^ (bits << 17)
+    value: int = ((state[0] >> 33) & (2**31 - 1)) * below >> 31
     return value
 
 
@@ -86,6 +88,14 @@ def propose(rules: Rules, x: Array, dirty: Array, anchor: int, rng: Array) -> No
         fit(rules, x, dirty, a, rng, False)
     else:
         level = x[row, anchor] + draw(rng, 3 * rules.step + 1) - 2 * rules.step if kind < 75 else 0
+        if kind < 36:
+            # Clear one line of all that would outbid the new level.
+            i = draw(rng, last)
+            for k in range(rules.shape[i]):
+                b = rules.starts[i, a] + k * rules.strides[i]
+                if b != anchor and x[last, b] > level:
+                    bump(rules, x, dirty, last, b, -x[last, b])
+                    fit(rules, x, dirty, b, rng, False)
         bump(rules, x, dirty, row, a, level - x[row, a])
         fit(rules, x, dirty, a, rng, True)
 
