@@ -5,11 +5,11 @@ leaves room for the longest sum that a kernel forms, so int64 arithmetic never w
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from numbers import Rational, Real
 from typing import Any
 
@@ -27,6 +27,7 @@ NARROW = 2**56
 _TOO_LONG = 10**MAX_DIGITS
 # Past this a common denominator makes every entry long, and separate fractions are cheaper.
 _MAX_COMMON_DENOMINATOR = 2**512
+_RATIO = re.compile(r"(-?[0-9]{1,99})(?:/([1-9][0-9]{0,99}))?")
 _DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 
 
@@ -123,14 +124,24 @@ def over_denominator(array: Array, what: str) -> tuple[Array, int]:
             )
     # Equal numbers of different types can mean different things: 1 and True, 1e23 and its binary value.
     keys = entries if len(types) == 1 else [(type(x), x) for x in entries]
-    values = {key: rational(x, f"{what}: entry") for key, x in dict(zip(keys, entries, strict=True)).items()}
+    ratios = {key: _ratio(x, what) for key, x in dict(zip(keys, entries, strict=True)).items()}
     denominator = 1
-    for d in {q.denominator for q in values.values()}:
-        if (denominator := lcm(denominator, d)) > _MAX_COMMON_DENOMINATOR:
-            return np.array([values[key] for key in keys], dtype=object).reshape(array.shape), 1
-    tops = {key: q.numerator * (denominator // q.denominator) for key, q in values.items()}
+    for bottom in {bottom for _, bottom in ratios.values()}:
+        if (denominator := lcm(denominator, bottom)) > _MAX_COMMON_DENOMINATOR:
+            values = {key: Fraction(*ratio) for key, ratio in ratios.items()}
+            return np.fromiter(map(values.__getitem__, keys), object).reshape(array.shape), 1
+    tops = {key: top * (denominator // bottom) for key, (top, bottom) in ratios.items()}
     dtype = np.int64 if max(map(abs, tops.values())) < NARROW else object
-    return np.array([tops[key] for key in keys], dtype=dtype).reshape(array.shape), denominator
+    return np.fromiter(map(tops.__getitem__, keys), dtype).reshape(array.shape), denominator
+
+
+def _ratio(entry: object, what: str) -> tuple[int, int]:
+    """A numerator and a denominator. Tables are long, so their two usual spellings take a short way."""
+    if type(entry) is str and (match := _RATIO.fullmatch(entry)):
+        return int(match[1]), int(match[2] or 1)
+    if type(entry) is not Fraction or max(abs(entry.numerator), entry.denominator) >= _TOO_LONG:
+        entry = rational(entry, f"{what}: entry")
+    return int(entry.numerator), int(entry.denominator)
 
 
 def _short_decimals(array: Array) -> tuple[Array, int] | None:
@@ -192,12 +203,21 @@ class Table:
 
     def strings(self) -> Any:
         """Nested lists of texts such as `"4/5"`."""
-        return self._map(str).tolist()
+        return self._map(_spelled).tolist()
 
-    def _map(self, convert: type) -> Array:
-        entries = self.numerators.ravel().tolist()
-        once = {x: convert(x / self.unit) for x in set(entries)}
+    def _map(self, convert: Callable[[int, int], object]) -> Array:
+        entries, (bottom, top) = self.numerators.ravel().tolist(), self.unit.as_integer_ratio()
+        if self.numerators.dtype == object:
+            # Hashing a Fraction costs more than converting it again.
+            converted = (convert(x.numerator * top, x.denominator * bottom) for x in entries)
+            return np.fromiter(converted, object, len(entries)).reshape(self.shape)
+        once = {x: convert(x * top, bottom) for x in set(entries)}
         return np.fromiter(map(once.__getitem__, entries), object, len(entries)).reshape(self.shape)
+
+
+def _spelled(top: int, bottom: int) -> str:
+    divisor = gcd(top, bottom)
+    return str(top // divisor) if divisor == bottom else f"{top // divisor}/{bottom // divisor}"
 
 
 def common(tables: Sequence[Table]) -> tuple[list[Array], int]:

@@ -1,5 +1,11 @@
+import json
+import shlex
+
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from cxsearch.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -11,3 +17,16 @@ settings.load_profile("seeded")
 def empty_folder(tmp_path, monkeypatch):
     """Every test starts with an empty archive, and leaves nothing in the checkout."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run():
+    """Runs the command in this process. With --json, the document is `result.json`."""
+
+    def invoke(line, status=0):
+        result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        result.json = json.loads(result.stdout) if "--json" in line and result.stdout else None
+        return result
+
+    return invoke

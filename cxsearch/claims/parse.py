@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NoReturn, TypeVar
 
 from cxsearch import exact
@@ -18,6 +18,7 @@ from cxsearch.links import parse_hide
 
 MAX_CHARACTERS = 10_000
 MAX_LEVELS = 100
+_TOO_DEEP = f"the claim is nested too deeply; the limit is {MAX_LEVELS} levels"
 
 T = TypeVar("T", bound=t.Node)
 
@@ -90,16 +91,15 @@ class _Reader:
         for column, character in enumerate(self.text):
             if character == "#" or not " " <= character <= "~":
                 self.fail((column, column + 1), f"the character {character!r} has no meaning in a claim")
+        # Brackets leave no trace in Python's tree, so their depth is counted here.
+        if max(accumulate((c in "([{") - (c in ")]}") for c in self.text), default=0) > MAX_LEVELS:
+            raise LimitError(_TOO_DEEP)
         try:
             with warnings.catch_warnings(action="ignore"):
                 body = ast.parse(self.text, mode="eval").body
         except (RecursionError, MemoryError):
-            raise LimitError(f"the claim is nested too deeply; the limit is {MAX_LEVELS} levels") from None
+            raise LimitError(_TOO_DEEP) from None
         except SyntaxError as error:
-            if "nested" in error.msg:
-                raise LimitError(
-                    f"the claim is nested too deeply; the limit is {MAX_LEVELS} levels"
-                ) from None
             if "Exceeds the limit" in error.msg:
                 raise LimitError(f"a number is too long; the limit is {exact.MAX_DIGITS:,} digits") from None
             column = error.offset - 1 if error.offset else len(self.text)
@@ -121,7 +121,7 @@ class _Reader:
 
     def term(self, node: ast.expr, kind: type[T], level: int) -> T:
         if level >= MAX_LEVELS:
-            raise LimitError(f"the claim is nested too deeply; the limit is {MAX_LEVELS} levels")
+            raise LimitError(_TOO_DEEP)
         return self.expect(node, replace(self.build(node, level + 1), text=self.source(node)), kind)
 
     def expect(self, node: ast.expr, term: t.Node, kind: type[T]) -> T:

@@ -87,6 +87,7 @@ def stack(
 
 def lane(campaign: "Campaign") -> Steps:
     question, tried = campaign.question, set()
+    gain = (question.space.epsilon or 0) * Fraction(1, 3) or Fraction(1, 100)
     while split := axes(question):
         plans = []
         for first, second in product(campaign.library.values() if campaign.searching else (), repeat=2):
@@ -96,9 +97,13 @@ def lane(campaign: "Campaign") -> Steps:
                 and (key := (a, first.limit, b, second.limit)) not in tried
             ):
                 shape = tuple(a[i] + b[i] if i in split else a[i] * (a[i] == b[i]) for i in range(len(a)))
-                hope = max(first.limit + second.limit - 1, Fraction(0))
+                hope = first.limit + second.limit - 1
                 rivals = (found.limit for small, found in campaign.library.items() if fits(small, shape))
-                if all(shape) and fits(shape, question.space.shape) and all(hope < limit for limit in rivals):
+                if (
+                    all(shape)
+                    and fits(shape, question.space.shape)
+                    and all(hope + gain <= limit for limit in rivals)
+                ):
                     plans.append((hope, shape, key, first, second))
         if not plans:
             yield None

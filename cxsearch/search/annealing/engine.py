@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
-from math import ceil, exp, inf
+from math import ceil, exp, inf, prod
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -88,7 +88,7 @@ def anneal(
     objective, compiled = question.subject, jit.compiled(kernel.anneal)
     assert isinstance(objective, Objective)
     via_abr = code == ABR and objective.concept == "ss"
-    cost = (20 + run.tables.size) * (1e-8 if code == SS else 4.5e-9)
+    cost = (250 + run.tables.size) * (8e-9 if code == SS else 3.5e-9)
     best, found = None, None
     while not budget.spent:
         steps, tables = min(20_000, int(0.05 / cost) + 2), run.tables.copy()
@@ -121,10 +121,13 @@ def lane(campaign: "Campaign") -> Steps:
         if code == SS and not (exact_ss and seed % 4 < (3 if small else 1)):
             code = ABR
         rng = Random(seed)
-        step = rng.choice((2, 4, 6) if code == SS else (1, 1, 1, 1, 2))
-        here = question.at(rng.choice(shapes))
+        here = question.at(rng.choices(shapes, [prod(shape) ** 2 for shape in shapes])[0])
+        # Closing a descent costs a unit, which a short one cannot spare.
+        step = rng.choice(
+            (2, 4, 6) if code == SS else (2, 2, 1) if here.space.profiles <= 32 else (1,) * 9 + (2,)
+        )
         run, stalled = Run.start(here, step, seed), 0.0
-        while stalled < here.space.profiles * (1 + turn / 10) / 40:
+        while stalled < here.space.profiles * (1 + turn / 20) / 70:
             while not campaign.searching:
                 yield None
             record, worth = run.record, campaign.best_within(here.space.shape)

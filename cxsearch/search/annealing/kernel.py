@@ -18,7 +18,7 @@ from cxsearch.search.annealing.moves import allowed, change, draw, propose
 NOMINAL, REDUCED = 0, 1
 # A recurrent state that spoils the witness costs a nudge, or several if the descent runs into it. The cost is
 # capped below one step of depth, since a deeper path is worth finding first and repairing afterwards.
-NUDGE, ON_PATH, MOST = 0.1, 5, 9
+NUDGE, ON_PATH, MOST = 0.1, 3, 6
 
 
 def refresh(rules: Rules, x: Array, dirty: Array, proxy: Array, reply: Array) -> bool:
@@ -132,14 +132,14 @@ def anneal(
                 change(x, dirty, entry // size, entry % size, 0)
         else:
             where = draw(rng, 100)
-            anchor = end if where < 70 else path[draw(rng, length)] if where < 90 else draw(rng, size)
+            anchor = end if where < 35 else path[draw(rng, length)] if where < 65 else draw(rng, size)
             propose(rules, x, dirty, anchor, rng)
         needed = score + heat * math.log((draw(rng, 2**30) + 1) / 2**30)
         new = -math.inf
         if allowed(rules, x, dirty, peak) and refresh(rules, x, dirty, proxy, reply):
             count, deepest = explore(reply[REDUCED], w, peak, seen, order)
             depth = (rules.top - w[deepest]) / unit
-            if not descending or depth + NUDGE >= needed:
+            if not descending or depth + 2 * NUDGE >= needed:
                 before, strays, lost = rules.top, 0, 0
                 if rules.game_class == GENERAL or (minus and code != SS):
                     mark(x[:players], rules.shape, reply[NOMINAL], code, work, values, states)
@@ -162,10 +162,10 @@ def anneal(
                     copy(x, best)
                 if descending:
                     for a in range(size):
-                        lost += (states[a] and values[a] != values[deepest] and w[a] > w[deepest] + unit) * (
-                            ON_PATH if seen[a] else 1
-                        )
-                    stays = 1.0 if (rules.top - after) / unit >= depth - 1 else 0.0
+                        lost += (
+                            states[a] and values[a] != values[deepest] and w[a] > w[deepest] + 2 * unit
+                        ) * (ON_PATH if seen[a] else 1)
+                    stays = 2.0 if (rules.top - after) / unit >= depth - 2 else 0.0
                     new = depth + NUDGE * (stays - min(strays, MOST) - min(lost, MOST))
                 elif code == SS:
                     for a in range(size):

@@ -1,0 +1,236 @@
+"""The solvers' reading of a claim against the evaluator's, and each speed device against the plain model."""
+
+from fractions import Fraction as F
+from itertools import permutations, product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cxsearch as cx
+from cxsearch.claims.floor import Bound, floor
+from cxsearch.claims.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.encode.budget import Budget, Undecided
+from cxsearch.encode.grid import Grid
+from cxsearch.encode.linear import Lin, every, no, some
+from cxsearch.encode.model import Model, Range
+from cxsearch.encode.pattern import Pattern
+from cxsearch.encode.query import Query, Symmetry
+from cxsearch.encode.reals import Reals
+from cxsearch.encode.terms import Terms
+from cxsearch.encode.unknowns import Unknowns
+from cxsearch.evaluators import parse_evaluator
+from cxsearch.search.embedding import select
+from cxsearch.search.scoring import witness_of
+from cxsearch.space import CLASSES, Space
+from cxsearch.strategies import games
+
+
+def filled(templates, **parts):
+    return st.builds(str.format, st.sampled_from(templates), **parts)
+
+
+REDUCED = st.sampled_from(["Gf", "Gf", 'reduced("mean")', 'reduced("min", "2:1")'])
+GAMES = st.just("G") | REDUCED
+SETS = st.recursive(
+    st.just("optima") | filled(["pne({g})", "strict_pne({g})", "abr({g})", "ss({g})"], g=GAMES),
+    lambda s: filled(["({a} & {b})", "({a} | {b})", "({a} - {b})"], a=s, b=s),
+    max_leaves=2,
+)
+NUMBERS = st.recursive(
+    st.sampled_from(["0", "1", "1/2", "eps", "1/profiles", "players", "actions(1)"])
+    | filled(["best({s})", "worst({s})", "len({s})"], s=SETS)
+    | filled(["q_minus({c})", "q_plus({c})"], c=st.sampled_from(["pne", "abr", "ss"]))
+    | filled(["mpd({a}, {b})"], a=GAMES, b=GAMES),
+    lambda n: filled(
+        [
+            "({a} + {b})",
+            "({a} - {b})",
+            "({a} * {b})",
+            "({a} / {b})",
+            "min({a}, {b})",
+            "max({a}, {b})",
+            "abs(-{a})",
+        ],
+        a=n,
+        b=n,
+    ),
+    max_leaves=3,
+)
+ORDERS = st.sampled_from(["<", "<=", "==", "!=", ">=", ">"])
+TESTS = st.recursive(
+    filled(["{a} {op} {b}"], a=NUMBERS, op=ORDERS, b=NUMBERS)
+    | filled(["{a} {op} {b}"], a=SETS, op=ORDERS, b=SETS)
+    | filled(["weakly_acyclic({g})", "best_reply_paths_end({g})", "aligned({r})"], g=GAMES, r=REDUCED),
+    lambda x: filled(["not ({a})", "({a}) and ({b})", "({a}) or ({b})", "implies({a}, {b})"], a=x, b=x),
+    max_leaves=2,
+)
+SHAPES = [(2, 2), (3, 2), (2, 3), (1, 2), (2, 1), (2, 2, 2), (5, 2), (2, 5)]
+EVALUATORS = ["max", "min", "mean", "sum", "median", "hurwicz:1/3"]
+FAMILIES = ["every", "every-bounded", "every-proxy"]
+
+
+@st.composite
+def spaces(draw, shapes=SHAPES):
+    hide = draw(st.sampled_from(["1:2", "1:2", "all:2", "1:2,2:1"]))
+    epsilon = draw(st.sampled_from(["1/4", "1/2", None]))
+    return Space.parse(draw(st.sampled_from(CLASSES)), draw(st.sampled_from(shapes)), epsilon, hide)
+
+
+def members(space):
+    return games(shape=space.shape, epsilon=space.epsilon, hide=space.hide, game_class=space.game_class)
+
+
+def satisfiable(terms, solver, formula):
+    while (values := solver.solve([formula])) is not None:
+        if not any([potentials.refine(values) for potentials in terms.potentials.values()]):  # noqa: C419
+            return True
+    return False
+
+
+@pytest.mark.parametrize("back_end", ["z3", "cpsat"])
+@settings(max_examples=250)
+@given(TESTS, spaces(), st.sampled_from(EVALUATORS + FAMILIES), st.booleans(), st.integers(0, 20), st.data())
+def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evaluator, exists, member, data):
+    claim = Claim(Condition.parse(text), exists=exists and evaluator != "every-proxy")
+    question = Question(claim, space, parse_evaluator(evaluator))
+    witness = witness_of(question, data.draw(members(space)), member)
+    evaluation = question.evaluation(witness)
+    if evaluation.failure.reduced is None:
+        return
+    model = Model(Budget())
+    terms = Terms(Unknowns(model, question, anchored=False))
+    truth = terms(claim.test.tree)
+    model.add(terms.unknowns.equal_to(witness))
+    solver = Reals(model)
+    if back_end == "cpsat":
+        # The grid solver looks only within a box, on a grid that here must hold the game.
+        tables = [*witness.game.utilities, *(witness.proxy or witness.game).utilities, witness.game.welfare]
+        entries = [x for table in tables for x in np.asarray(table).ravel()]
+        if max(map(abs, entries)) > 1 or not model.linear:
+            return
+        solver = Grid(model, int(np.lcm.reduce([x.denominator for x in entries])))
+    readings = {True: truth.true, False: truth.false, None: no(some([truth.true, truth.false]))}
+    assert [key for key, formula in readings.items() if satisfiable(terms, solver, formula)] == [
+        claim.test.holds(evaluation)
+    ]
+
+
+OBJECTIVES = st.builds(
+    Objective, st.sampled_from(["q-minus", "q-plus"]), st.sampled_from(["pne", "abr", "ss", "ss"])
+)
+DEVICE_SHAPES = [(2, 2), (3, 2), (2, 3), (2, 2, 2), (3, 1, 2), (2, 2, 1, 1)]
+
+
+def relabellings(witness):
+    return (
+        select(witness, actions) for actions in product(*(permutations(range(k)) for k in witness.game.shape))
+    )
+
+
+@settings(max_examples=120)
+@given(OBJECTIVES, spaces(DEVICE_SHAPES), st.sampled_from([*EVALUATORS, "every"]), st.data())
+def test_the_cases_keep_a_copy_of_every_game_at_its_own_value(objective, space, evaluator, data):
+    question, witness = (
+        Question(objective, space, parse_evaluator(evaluator)),
+        Witness(data.draw(members(space))),
+    )
+    if (value := question.value(witness)) is None:
+        return
+    assert not floor(question).covers(value)
+    query = Query(question, Budget(), Symmetry.DESCENT)
+    # Where players can trade places too, the copy is not pinned, and only its value must survive.
+    copies = some(query.unknowns.equal_to(copy) for copy in relabellings(witness) if copy.game in space)
+    if space.hide in ("1:2,2:1", "all:2") or len(space.shape) > 3:
+        copies = True
+    solver, cases = Reals(query.model), some(map(every, query.cases))
+    assert query.find(solver, [copies, cases], Bound(value, True)) is not None
+    if copies is not True:
+        assert query.find(solver, [copies, cases], Bound(value)) is None
+
+
+def infimum(question, symmetry):
+    query, bound = Query(question, Budget(), symmetry), Bound(F(2))
+    solver = Reals(query.model)
+    for case in query.cases:
+        while witness := query.find(solver, case, bound):
+            pattern = Pattern(question, witness, question.value(witness), Budget())
+            bound = Bound(pattern.limit, pattern.readable(pattern.limit) is None)
+    return bound
+
+
+@pytest.mark.parametrize(
+    ("game_class", "shape", "hide", "evaluator"),
+    [
+        ("potential", "3x2", "1:2", "mean"),
+        ("potential", "2x3", "1:2", "median"),
+        ("potential", "2x2", "1:2,2:1", "max"),
+        ("identical", "2x2x2", "1:2,1:3", "min"),
+        ("identical", "2x2x2", "all:2", "hurwicz:1/3"),
+        ("potential", "2x2x2", "1:2", "sum"),
+        ("marginal", "3x2", "1:2", "max"),
+        ("general", "2x2", "1:2", "max"),
+        ("identical", "2x2x2", "1:2", "every"),
+    ],
+)
+@pytest.mark.parametrize(
+    "objective", [Objective("q-minus", "abr"), Objective("q-plus", "ss"), Objective("q-minus", "ss")], ids=str
+)
+def test_the_devices_leave_the_infimum_of_the_plain_model(game_class, shape, hide, evaluator, objective):
+    question = Question(objective, Space.parse(game_class, shape, "1/10", hide), parse_evaluator(evaluator))
+    plain = infimum(question, Symmetry.NONE)
+    assert infimum(question, Symmetry.DESCENT) == infimum(question, Symmetry.ORDERED) == plain
+    assert floor(question) <= plain
+
+
+@pytest.mark.parametrize("evaluator", ["max", "mean"])
+@pytest.mark.parametrize(("measure", "concept"), list(product(["q-minus", "q-plus"], ["pne", "abr", "ss"])))
+def test_the_grid_optimum_is_that_of_enumeration(measure, concept, evaluator):
+    space = Space.parse("identical", "3x2", "1/3")
+    question = Question(Objective(measure, concept), space, parse_evaluator(evaluator))
+    rows = [(a, b) for a in range(4) for b in range(4) if abs(a - b) <= 1]
+    tables = (w for w in product(rows, repeat=3) if max(map(max, w)) == 3)
+    least = min(q for w in tables if (q := question.value(Witness(cx.Game(welfare=w)))) is not None)
+    query = Query(question, Budget(), Symmetry.DESCENT)
+    solver, cases = Grid(query.model, 3), some(map(every, query.cases))
+    assert question.value(query.find(solver, [cases], Bound(least, True))) == least
+    assert query.find(solver, [cases], Bound(least)) is None
+
+
+@settings(max_examples=80)
+@given(
+    OBJECTIVES,
+    spaces([(2, 2), (3, 2), (2, 2, 2), (5, 2)]),
+    st.sampled_from([*EVALUATORS, "every"]),
+    st.data(),
+)
+def test_a_pattern_holds_witnesses_as_near_its_limit_as_asked(objective, space, evaluator, data):
+    question, witness = (
+        Question(objective, space, parse_evaluator(evaluator)),
+        Witness(data.draw(members(space))),
+    )
+    if (value := question.value(witness)) is not None:
+        pattern = Pattern(question, witness, value, Budget())
+        assert pattern.limit <= value
+        assert question.value(pattern.readable(pattern.limit + F(1, 10**9))) <= pattern.limit + F(1, 10**9)
+
+
+def test_cpsat_neither_truncates_nor_wraps():
+    model = Model(Budget())
+    x = model.real(Range(0, 2))
+    model.add(x * F(1, 2) >= 1)
+    assert x.at(Grid(model, 1).solve()) == 2
+    model.add(x * 2**70 >= Lin(1))
+    with pytest.raises(Undecided):
+        Grid(model, 1).solve()
+
+
+def test_running_out_is_never_read_as_unsatisfiable():
+    question = Question(
+        Objective("q-plus", "ss"), Space.parse("identical", "3x2x3", "1/100"), parse_evaluator("max")
+    )
+    for solver in (Reals, lambda model: Grid(model, 100)):
+        query = Query(question, Budget(work=0.001), Symmetry.ORDERED)
+        with pytest.raises(Undecided):
+            query.find(solver(query.model), bound=Bound(F(97, 100)))
