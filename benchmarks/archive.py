@@ -1,10 +1,8 @@
-"""Time the archive: `python benchmarks/archive.py`.
+"""The archive.
 
 Listing and checking are timed through the command, start-up included, on 1,000 findings of mixed shapes.
 """
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from fractions import Fraction
@@ -23,10 +21,11 @@ from cxsearch.claims.question import Objective, Question, Witness
 from cxsearch.concepts.quality import Failure
 from cxsearch.evaluators import DEFAULT_EVALUATORS, parse_evaluator
 from cxsearch.space import Space, epsilon
+from measure import CXSEARCH, duration, process, row, table
 
 SHAPES = [(2, 2), (2, 2, 2), (3, 3), (3, 2, 3), (2, 2, 2, 2)]
 OBJECTIVE = Objective("q-minus", "ss")
-PROVENANCE = Provenance("python benchmarks/archive.py", "random")
+PROVENANCE = Provenance("python benchmarks/run.py archive", "random")
 
 
 def potential_game(random: np.random.Generator, shape: tuple[int, ...]) -> Game:
@@ -43,9 +42,7 @@ def fill(folder: Path, count: int, random: np.random.Generator) -> None:
 
 
 def command(*words: str) -> None:
-    subprocess.run(
-        [Path(sys.executable).with_name("cxsearch"), *words], check=True, stdout=subprocess.DEVNULL
-    )
+    assert process(CXSEARCH, *words).status == 0
 
 
 def save(archive: Archive, game: Game) -> Path:
@@ -53,13 +50,14 @@ def save(archive: Archive, game: Game) -> Path:
     return archive.save(question, Witness(game), PROVENANCE)
 
 
-def run() -> list[tuple[str, float]]:
-    random, timings = np.random.default_rng(), []
+def run() -> None:
+    random = np.random.default_rng()
+    table("The archive", "work", "time")
 
     def timed(label: str, work: Callable[[], object]) -> None:
         start = perf_counter()
         work()
-        timings.append((label, perf_counter() - start))
+        row(label, duration(perf_counter() - start))
 
     with tempfile.TemporaryDirectory() as folder:
         fill(Path(folder), 1000, random)
@@ -84,9 +82,3 @@ def run() -> list[tuple[str, float]]:
     identity = np.eye(100, dtype=int)
     pair = Game(welfare=identity), Game(welfare=random.permutation(identity))
     timed("match two relabellings of the 100x100 identity", lambda: same_up_to_relabelling(*pair))
-    return timings
-
-
-if __name__ == "__main__":
-    for label, seconds in run():
-        print(f"{seconds:8.3f} s  {label}")

@@ -5,6 +5,8 @@ in which tied best replies move (equation 3). SS: the states of least stochastic
 learning.
 """
 
+from itertools import compress, product
+
 import numpy as np
 
 from cxsearch.concepts.sweep import CLASSES, CODES, POTENTIALS, sweep
@@ -31,6 +33,8 @@ def solve(game: Game, concept: str) -> Mask:
 
 def profiles_of(mask: Mask) -> list[Profile]:
     """The marked profiles, in order."""
+    if 4 * np.count_nonzero(mask) > mask.size:
+        return list(compress(product(*map(range, mask.shape)), mask.ravel().tolist()))
     return list(
         zip(*(axis.tolist() for axis in np.unravel_index(np.flatnonzero(mask), mask.shape)), strict=True)
     )

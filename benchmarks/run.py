@@ -1,0 +1,20 @@
+"""The one benchmark command. It prints Markdown tables; docs/performance.md holds the current ones."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+# The features come first: a child's peak memory starts at this process's, which later sections raise.
+SECTIONS = ["features", "concepts", "archive", "proofs", "search"]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("sections", nargs="*", help=f"{', '.join(SECTIONS)} [default: all]")
+parser.add_argument(
+    "--findings", type=lambda path: Path(path).resolve(), help="keep the searches' games here"
+)
+parser.add_argument("--no-plain", action="store_true", help="skip the plain searches, which take 17 minutes")
+options = parser.parse_args()
+if unknown := set(options.sections) - set(SECTIONS):
+    parser.error(f"no section {unknown.pop()}")
+for name in options.sections or SECTIONS:
+    import_module(name).run(*([options.findings, not options.no_plain] if name == "search" else []))
