@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from numbers import Integral
 from typing import Any
 
 
@@ -40,6 +41,14 @@ def unknown(what: str, name: object, known: Collection[str]) -> str:
     near = get_close_matches(str(name).lower()[:100], known, 1)
     remedy = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
     return f"unknown {what} {brief(name)}; {remedy}"
+
+
+def whole_number(value: object, what: str, least: int | None = 1) -> int:
+    if not isinstance(value, Integral) or (least is not None and int(value) < least):
+        raise InputError(
+            f"{what} {brief(value)}: give a whole number{'' if least is None else f', {least} or more'}"
+        )
+    return int(value)
 
 
 def choice(what: str, name: object, known: Collection[str]) -> str:

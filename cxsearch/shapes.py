@@ -1,12 +1,12 @@
 """Shapes: how many actions each player has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import prod
 from numbers import Integral
 from typing import Any
 
-from cxsearch.errors import InputError, LimitError, brief
+from cxsearch.errors import InputError, LimitError, brief, whole_number
 
 Shape = tuple[int, ...]
 Profile = tuple[int, ...]
@@ -53,10 +53,22 @@ def fits(small: Shape, large: Shape) -> bool:
 
 def parse_shapes(shapes: Shapes | None) -> tuple[Shape, ...]:
     """One shape, several, or none."""
-    given: list[Any] = [shapes] if isinstance(shapes, str | int) else list(shapes or ())
+    given: list[Any] = [] if shapes is None else [shapes] if isinstance(shapes, str | int) else list(shapes)
     return tuple(
         dict.fromkeys(map(parse_shape, [given] if given and isinstance(given[0], Integral) else given))
     )
+
+
+def shapes_to_search(named: Sequence[Shape], most: int | None, default: int, players: int) -> list[Shape]:
+    """The named shapes, or else all that have the players; within `most` profiles, and smallest first."""
+    most = None if most is None else whole_number(most, "max_profiles")
+    if named:
+        shapes = sorted((shape for shape in named if most is None or prod(shape) <= most), key=prod)
+    else:
+        shapes = shapes_up_to(max(default, 2**players) if most is None else most, players)
+    if not shapes:
+        raise InputError(f"no shape asked for has at most {most} profiles; raise that bound")
+    return shapes
 
 
 def shapes_up_to(most: int, named: int) -> list[Shape]:

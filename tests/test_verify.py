@@ -173,3 +173,27 @@ def test_shapes_go_smallest_first():
 def test_a_bad_claim_exits_2_and_runs_nothing(run, claim):
     assert run(f"hunt '{claim}'", 2).stderr.startswith("error:")
     assert not list(Path().iterdir())
+
+
+def test_a_sample_that_misses_the_assumption_says_so(run):
+    line = 'hunt "eps > 0" --assume "eps == 137/1009" --shape 2x2 --jobs 1'
+    (result,) = run(f"{line} --engine hypothesis --work 0.1 --json").json["results"]
+    assert (result["verdict"], result["empty"], result["assume"]) == ("vacuous", [], "eps == 137/1009")
+    assert "assuming eps == 137/1009" in run(line).stdout
+    assert cx.hunt("eps >= 0", shape="2x2", work=0.001, **QUICK)[0].verdict == "unrefuted"
+
+
+def test_an_engine_with_nothing_left_to_try_makes_way_for_the_next_shape():
+    scope = {"game_class": "identical", "evaluator": "max", "epsilon": "1/10", "shape": ["2x2x2", "2x2x3"]}
+    (result,) = cx.hunt("q_minus(abr) >= 1", engine="cpsat", work=3, **scope, **QUICK)
+    assert result.searched == ((2, 2, 2), (2, 2, 3))
+
+
+def test_z3_gives_up_on_an_irrational_solution_without_spinning():
+    (result,) = cx.hunt("eps*eps != 1/2", game_class="identical", shape="1x2", engine="z3", work=1e6, **QUICK)
+    assert result.verdict == "unrefuted"
+
+
+def test_a_witness_of_existence_keeps_its_named_shape():
+    Path("some.toml").write_text('exists = "len(pne(G)) == 1"\nshapes = ["3x3"]')
+    assert cx.verify("some.toml", **QUICK)[0].game.shape == (3, 3)

@@ -111,6 +111,10 @@ class Verdict(Result):
     """The shapes proved; or the witness's shape; or else those searched."""
     searched: tuple[Shape, ...] = ()
     proved: tuple[Shape, ...] = ()
+    empty: tuple[Shape, ...] = ()
+    """The shapes proved to have no game that meets the assumption with the claim defined."""
+    found_in: Shape | None = None
+    """The witness's shape before it was shrunk."""
     question: Question | None = None
     """The question that the witness settles."""
     sampling: Sampling = Sampling()

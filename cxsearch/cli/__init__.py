@@ -1,12 +1,13 @@
 """The `cxsearch` command. Heavy imports happen inside commands, so that `--help` is quick."""
 
 import sys
+import traceback
 from importlib import import_module
 from typing import Any
 
 import click
 
-from cxsearch.cli.common import BAD_INPUT, INTERRUPTED, warn
+from cxsearch.cli.common import BAD_INPUT, FAULT, INTERRUPTED, warn
 from cxsearch.errors import CxsearchError
 
 _COMMANDS = ("minimize", "hunt", "verify", "frontier", "generate", "analyze", "findings", "report")
@@ -34,6 +35,12 @@ class _Commands(click.Group):
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception:
+            # Python's own status for a crash is 1, which here would mean a counterexample.
+            warn(f"{traceback.format_exc()}error: this is a fault in cxsearch, and there is no verdict")
+            ctx.exit(FAULT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

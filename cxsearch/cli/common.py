@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-FINE, FOUND, BAD_INPUT, NO_PROOF, INTERRUPTED = 0, 1, 2, 3, 130
+FINE, FOUND, BAD_INPUT, NO_PROOF, FAULT, INTERRUPTED = 0, 1, 2, 3, 70, 130
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Write one JSON document to standard output."

@@ -48,11 +48,11 @@ class Budget:
         """Charge for a solver's steps."""
         self.work -= 0 if self.timed else work + 0.001
 
-    def run(self, solve: Callable[[], T], stop: Callable[[], object]) -> T:
-        """Run native code in a thread, so that both the deadline and Ctrl-C can stop it."""
+    def run(self, solve: Callable[[], T], stop: Callable[[], object]) -> tuple[T, bool]:
+        """Run native code in a thread so that the deadline and Ctrl-C can stop it; and say if one did."""
         if self.spent:
             raise Undecided
-        start = time.monotonic()
+        start, stopped = time.monotonic(), False
         with ThreadPoolExecutor(1) as thread:
             future = thread.submit(solve)
             try:
@@ -60,7 +60,8 @@ class Budget:
             finally:
                 # A stop that comes before the solver has started is lost, so it is repeated.
                 while not future.done():
+                    stopped = True
                     stop()
                     wait([future], 0.02)
         self.work -= time.monotonic() - start if self.timed else 0
-        return future.result()
+        return future.result(), stopped

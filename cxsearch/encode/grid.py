@@ -51,7 +51,7 @@ class Grid:
         parameters.max_deterministic_time = min(budget.steps, 1e9) / _WORK_PER_DETERMINISTIC_SECOND
         # Every constraint here is conditional, so the linear relaxation costs time and prunes nothing.
         parameters.linearization_level = 0
-        status = budget.run(lambda: solver.solve(sat), solver.stop_search)
+        status, _ = budget.run(lambda: solver.solve(sat), solver.stop_search)
         budget.count(solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND)
         if status == cp_model.INFEASIBLE:
             return None

@@ -57,14 +57,14 @@ def _check(solver: Any, budget: Budget, assumptions: list[Any]) -> bool:
         before, portion = _steps(solver), int(min(max(budget.steps * _STEPS_PER_WORK, 1), 2**31))
         solver.set(rlimit=portion)
         try:
-            answer = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
+            answer, stopped = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
         except z3.Z3Exception as error:
             raise Undecided from error
         taken = (_steps(solver) - before) % 2**32
         budget.count(taken / _STEPS_PER_WORK)
-        if answer != z3.unknown:
+        if answer != z3.unknown and not stopped:
             return bool(answer == z3.sat)
-        if taken < portion:
+        if stopped or taken < portion:
             raise Undecided
 
 

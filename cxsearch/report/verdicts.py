@@ -7,7 +7,7 @@ from rich.console import Console
 
 from cxsearch import exact
 from cxsearch.claims import tree as t
-from cxsearch.claims.question import conditions
+from cxsearch.claims.question import ALWAYS, conditions
 from cxsearch.claims.results import Verdict
 from cxsearch.formats.json_game import to_json
 from cxsearch.formats.names import visible
@@ -37,10 +37,19 @@ def term_values(result: Verdict) -> dict[str, str]:
     return values
 
 
+def _assumption(result: Verdict) -> str | None:
+    assume = result.statement.claim.assume
+    return None if assume == ALWAYS else assume.text
+
+
 def as_json(result: Verdict) -> dict[str, Any]:
     sampling, witness = result.sampling, result.witness
     return {
         "claim": result.claim,
+        "assume": _assumption(result),
+        "class": result.statement.game_class,
+        "hide": result.statement.hide,
+        "epsilon": exact.text(result.statement.epsilon),
         "evaluator": result.evaluator,
         "verdict": result.verdict,
         "expected": result.expected,
@@ -48,6 +57,7 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "shapes": list(map(list, result.shapes)),
         "searched": list(map(list, result.searched)),
         "proved": list(map(list, result.proved)),
+        "empty": list(map(list, result.empty)),
         "cross_checked": result.cross_checked,
         "game": witness and to_json(witness.game),
         "proxy": witness and witness.proxy and to_json(witness.proxy),
@@ -85,6 +95,16 @@ def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
 
 def _notes(result: Verdict) -> list[str]:
     sampling, notes = result.sampling, []
+    if assumption := _assumption(result):
+        notes.append(f"assuming {visible(assumption)}")
+    if result.verdict == "vacuous":
+        notes.append(
+            f"proved vacuous on {shapes_text(result.empty)}"
+            if result.empty
+            else "vacuous on a sample, not by proof"
+        )
+    if result.game and result.found_in and result.found_in != result.game.shape:
+        notes.append(f"found in {shape_text(result.found_in)} and shrunk")
     if result.constructions:
         tried = ", ".join(f"{value}{'' if ok else ' (FAILS)'}" for value, ok in result.constructions)
         notes.append(f"the paper's construction checked at {tried}")
@@ -125,6 +145,7 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
         slack = "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
         scope = r.statement.game_class + ("" if r.statement.hide == "1:2" else f", links {r.statement.hide}")
         scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
+        scope += ", with an assumption" if _assumption(r) else ""
         rows.append(
             [
                 visible(r.claim),

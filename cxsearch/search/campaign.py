@@ -20,7 +20,7 @@ from cxsearch.search.scheduler import Lane, Scheduler
 from cxsearch.shapes import Shape, fits
 
 # Under `auto`, whole-shape models are tried only at the sizes where they have a chance.
-_SMALL, _PROVABLE, _GRIDDABLE, _GROWABLE = 24, 64, 100, 1_000
+_TINY, _SMALL, _PROVABLE, _GRIDDABLE, _GROWABLE = 18, 24, 64, 100, 1_000
 
 
 class Campaign:
@@ -94,6 +94,14 @@ class Campaign:
     def spent(self) -> float:
         return sum(lane.spent for lane in vars(self).get("lanes", ()))
 
+    @property
+    def exhausted(self) -> bool:
+        """Whether no engine has anything left to try, even if the question is open."""
+        for lane in self.lanes:
+            if lane.idle:
+                lane.advance()
+        return all(lane.idle for lane in self.lanes)
+
     def best_within(self, shape: Shape) -> Fraction:
         """The least Q approached so far by a game that fits in the shape; more than 1 if there is none."""
         return min(
@@ -141,11 +149,12 @@ class Campaign:
         profiles, copies = question.space.profiles, range(self.jobs)
         lanes = []
         if self.proving:
+            # On the smallest shapes Z3 gets a head start, which is usually all that it needs.
+            share, delay = (
+                (1.5, -2.5) if profiles <= _TINY else (0.7, 0) if profiles <= _SMALL else (0.3, 0.3)
+            )
             for proof in dict.fromkeys([self.proof, self.bounding]):
-                lanes += [
-                    Lane(proving.lane(self, proof), *((4, 0) if profiles <= _SMALL else (0.3, 0.3)))
-                    for _ in copies
-                ]
+                lanes += [Lane(proving.lane(self, proof), share, delay) for _ in copies]
             if self.minimising and not self.only_target:
                 lanes.append(Lane(proving.floor_lane(self, self.bounding), 0.3, 0.5))
         steers = annealing.steers(question)

@@ -1,13 +1,12 @@
 """`frontier`: the worst case over shapes, evaluators and ε; or the smallest shape that reaches a target."""
 
 from collections.abc import Iterable
-from itertools import product
-from math import prod
+from itertools import islice, product
 from typing import Unpack
 
 from cxsearch.claims.question import Predicate, Question, players_needed
 from cxsearch.claims.results import Minimum
-from cxsearch.errors import InputError
+from cxsearch.errors import InputError, LimitError, whole_number
 from cxsearch.evaluators import EvaluatorLike, parse_evaluators
 from cxsearch.exact import Number
 from cxsearch.links import HideLike, parse_hide
@@ -17,10 +16,11 @@ from cxsearch.search.saving import delivered
 from cxsearch.search.scheduler import Lane, Scheduler
 from cxsearch.search.settings import Options, Settings
 from cxsearch.search.smallest import Smallest
-from cxsearch.shapes import Shapes, parse_shapes, shapes_up_to
+from cxsearch.shapes import Shapes, parse_shapes, shapes_to_search
 from cxsearch.space import Space
 
 _MAPPED_PROFILES, _TARGET_PROFILES = 12, 400
+_MOST_SHAPES = 1_000
 
 
 def _in_turn(cells: Cells, whole: float) -> list[Lane]:
@@ -29,9 +29,9 @@ def _in_turn(cells: Cells, whole: float) -> list[Lane]:
     unsettled = [campaign for campaign in campaigns if not campaign.done]
     used = sum(min(spent(campaign), whole / len(campaigns)) for campaign in campaigns if campaign.done)
     share = (whole - used) / max(len(unsettled), 1)
-    waiting = [c for c in unsettled if spent(c) < share and not all(lane.ended for lane in c.lanes)]
+    waiting = (c for c in unsettled if spent(c) < share and not c.exhausted)
     cells.checkpoint()
-    return [lane for campaign in waiting[: cells.scheduler.jobs] for lane in campaign.lanes]
+    return [lane for campaign in islice(waiting, cells.scheduler.jobs) for lane in campaign.lanes]
 
 
 def frontier(
@@ -56,14 +56,14 @@ def frontier(
     """
     objective, goal = parse_objective(measure, concept, where), parse_target(target)
     needed = players_needed(objective, parse_hide(hide))
-    if not (shapes := sorted(parse_shapes(shape), key=prod)):
-        count = players or (None if goal is None else max(3, needed))
-        most = max_profiles or (_MAPPED_PROFILES if goal is None else _TARGET_PROFILES)
-        shapes = [s for s in shapes_up_to(most, needed) if count in (None, len(s))]
-        if not shapes:
-            raise InputError(
-                f"no shape of {count or needed} players has these links and at most {most} profiles"
-            )
+    named, default = parse_shapes(shape), _MAPPED_PROFILES if goal is None else _TARGET_PROFILES
+    shapes = shapes_to_search(named, max_profiles, default, needed)
+    if players or not (named or goal is None):
+        count = whole_number(players or max(3, needed), "players")
+        if not (shapes := [s for s in shapes if len(s) == count]):
+            raise InputError(f"none of the shapes asked for has {count} players; raise the bound on profiles")
+    if len(shapes) > (most := _MOST_SHAPES if goal is None else 10 * _MOST_SHAPES):
+        raise LimitError(f"{len(shapes):,} shapes asked for; the limit is {most:,}")
     bounds = [epsilon] if isinstance(epsilon, str) or not isinstance(epsilon, Iterable) else list(epsilon)
     series = dict.fromkeys(
         tuple(Question(objective, Space.parse(game_class, s, bound, hide), f) for s in shapes)

@@ -12,7 +12,7 @@ from cxsearch.claims.question import Claim, Condition, Predicate, Question, Witn
 from cxsearch.encode.budget import Budget, Undecided
 from cxsearch.encode.linear import no
 from cxsearch.encode.query import Query, Symmetry
-from cxsearch.errors import InputError, Interrupted, LimitError, brief
+from cxsearch.errors import InputError, Interrupted, LimitError, brief, whole_number
 from cxsearch.evaluators import EvaluatorLike, parse_evaluator
 from cxsearch.exact import Number
 from cxsearch.game import Game
@@ -126,9 +126,7 @@ def generate(
     **options: Unpack[Options],
 ) -> tuple[Game, ...]:
     """`count` games, or fewer if the budget ends first. `evaluator` is the one that `Gf` means in `where`."""
-    if not isinstance(count, int) or count < 1:
-        raise InputError(f"count {brief(count)}: give a whole number, 1 or more")
-    if count > MAX_COUNT:
+    if (count := whole_number(count, "count")) > MAX_COUNT:
         raise LimitError(f"{count:,} games asked for; the limit is {MAX_COUNT:,}")
     space = Space.parse(game_class, shape, epsilon, hide)
     question = Question(Claim(Condition.parse(where), exists=True), space, parse_evaluator(evaluator))

@@ -1,6 +1,6 @@
 """One statement under one evaluator: shape by shape, smallest first, until a witness or the last proof."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -96,12 +96,19 @@ def _working_epsilon(question: Question) -> Fraction:
 
 class Hunt:
     def __init__(
-        self, statement: Statement, evaluator: Evaluator, shapes: Iterable[Shape], scheduler: Scheduler
+        self,
+        statement: Statement,
+        evaluator: Evaluator,
+        shapes: Sequence[Shape],
+        scheduler: Scheduler,
+        keep_shape: bool,
     ) -> None:
+        """`shapes` come smallest first."""
         self.statement, self.evaluator, self.scheduler = statement, evaluator, scheduler
-        self._pending = [self.question(shape) for shape in shapes]
-        for question in self._pending:
-            scheduler.settings.check(question)
+        self.shapes, self.keep_shape = shapes, keep_shape
+        for extreme in (min(shapes, key=len), shapes[-1]):
+            scheduler.settings.check(self.question(extreme))
+        self.found_in: Shape | None = None
         self.stages: list[Stage] = []
         self.found: Found | None = None
         self._shrinking = Lane(self._shrink(), 1e6)
@@ -121,9 +128,10 @@ class Hunt:
 
     def _shrink(self) -> Steps:
         assert self.found is not None
-        self._say(f"a witness of shape {shape_text(self.found.witness.game.shape)} ({self.found.engine})")
+        self.found_in = shape = self.found.witness.game.shape
+        self._say(f"a witness of shape {shape_text(shape)} ({self.found.engine})")
         self.found = (
-            yield Task(shrink, (self.question(self.found.witness.game.shape), self.found), 3)
+            yield Task(shrink, (self.question(shape), self.found, self.keep_shape), 3)
         ) or self.found
 
     def _say(self, message: str) -> None:
@@ -134,8 +142,8 @@ class Hunt:
         if self.found:
             return [self._shrinking]
         busy = [stage for stage in self.stages if stage.campaigns]
-        if self._pending and all(_has_had(stage, _TURN * len(busy)) for stage in busy):
-            busy.append(stage := Stage(self._pending.pop(0), self.scheduler))
+        if len(self.stages) < len(self.shapes) and all(_has_had(stage, _TURN * len(busy)) for stage in busy):
+            busy.append(stage := Stage(self.question(self.shapes[len(self.stages)]), self.scheduler))
             stage.main.listeners.append(self._take)
             self.stages.append(stage)
             self._say(f"shape {shape_text(stage.question.space.shape)}")
@@ -146,13 +154,18 @@ class Hunt:
         clear = [stage for stage in self.stages if stage.excluded and not claim.exists]
         proved = tuple(stage.question.space.shape for stage in clear if stage.nonvacuous)
         sampling = sum((stage.main.sampling for stage in self.stages), Sampling())
-        complete = len(clear) == len(self.stages) and not self._pending
+        complete = len(clear) == len(self.shapes)
+        empty = tuple(
+            s.question.space.shape for s in clear if not s.nonvacuous and s.example.proof.floor == ANYTHING
+        )
         shapes: tuple[Shape, ...]
         if self.found:
             verdict, shapes = "witnessed" if claim.exists else "refuted", (self.found.witness.game.shape,)
         elif complete and proved:
             verdict, shapes = "proved", proved
-        elif not any(stage.nonvacuous for stage in self.stages) and (sampling.games or (complete and clear)):
+        elif not any(stage.nonvacuous for stage in self.stages) and (
+            sampling.games or len(empty) == len(self.shapes)
+        ):
             verdict, shapes = "vacuous", searched
         else:
             verdict, shapes = "unrefuted", searched
@@ -163,17 +176,19 @@ class Hunt:
             shapes=shapes,
             searched=searched,
             proved=proved,
+            empty=empty,
+            found_in=self.found_in,
             question=self.question(shapes[0]) if self.found else None,
             witness=self.found.witness if self.found else None,
             engine=self.found.engine if self.found else None,
             sampling=sampling,
-            cross_checked=self.scheduler.settings.cross_check and bool(proved),
+            cross_checked=self.scheduler.settings.cross_check and bool(proved) and not self.found,
         )
 
 
 def _has_had(stage: Stage, turn: float) -> bool:
-    idle = all(lane.ended or (lane.spent and not lane.task) for c in stage.campaigns for lane in c.lanes)
-    return idle or sum(campaign.spent for campaign in stage.campaigns) >= turn
+    campaigns = stage.campaigns
+    return sum(c.spent for c in campaigns) >= turn or all(c.exhausted for c in campaigns)
 
 
 def evaluators_of(statement: Statement) -> tuple[Evaluator, ...]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from cxsearch.claims.question import Objective, Question, Witness
 from cxsearch.encode.budget import Budget, Undecided
+from cxsearch.search.scheduler import GRACE
 from cxsearch.shapes import MAX_SOLVER_PROFILES
 
 _WORK = 30
@@ -37,19 +38,22 @@ def polish(
         return found
     from cxsearch.encode.pattern import Pattern
 
-    # A find is worth finishing even when the task's own work is used up.
-    own = Budget(_WORK, budget.deadline, budget.timed)
+    # A find is worth finishing even when the task's own work, or the time, is just up.
+    own = Budget(_WORK, budget.deadline + GRACE / 2, budget.timed)
     with suppress(Undecided):
         failure = question.evaluation(found.witness).failure
         value = failure.bound(question.subject.measure, question.subject.concept, via_abr)
         pattern = Pattern(question, found.witness, found.value if value is None else value, own, via_abr)
-        found = replace(found, limit=min(pattern.limit, found.value))
         near = pattern.limit + min(space.epsilon or Fraction(1), Fraction(1, 10)) / 20
         near = min(near, target) if target and target > pattern.limit else near
         witness = pattern.readable(pattern.limit) or pattern.readable(near)
-        better = judged(question, witness, found.engine)
-        # Z3's own solutions may be a shade better, but in numbers that nobody would print.
-        if better and (better.value <= found.value or (found.engine == "z3" and found.value > found.limit)):
-            found = replace(better, limit=min(found.limit, better.value))
+        # The limit is believed only when a game near it has passed the exact check.
+        if (better := judged(question, witness, found.engine)) and better.value <= near:
+            limit = min(pattern.limit, found.value, better.value)
+            # The raw witness may be a shade better, but seldom in numbers that anyone would print.
+            keep = found.value < better.value and (
+                found.value == limit or (target is not None and found.value <= target)
+            )
+            found = replace(found if keep else better, limit=limit)
     budget.work -= _WORK - own.work
     return found

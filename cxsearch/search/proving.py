@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # another form, so it must have no part in checking that theorem.
 _PLAIN_PROFILES = 8
 _FIRST_WORK = 0.4
+# Work doubles with each failure, so a case that fails this often is failing at once: Z3 has given up on it.
+_MOST_DOUBLINGS = 25
 
 
 @dataclass
@@ -111,6 +113,9 @@ class Proof:
             yield None
             return
         least = min((self._failures[k] for k in cases), default=self._failures[-1])
+        if least > _MOST_DOUBLINGS:
+            yield None
+            return
         cases = [k for k in cases if self._failures[k] == least][:: max(1, campaign.jobs - len(self._busy))]
         self._busy.append(cases)
         result = yield from self.attempt(

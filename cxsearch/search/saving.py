@@ -25,7 +25,7 @@ def _command(question: Question, settings: Settings) -> str:
     options |= {"epsilon": space.epsilon, "evaluator": name_of(question.evaluator), "hide": space.hide}
     if isinstance(subject, Claim):
         words = ["hunt", subject.name or subject.test.text]
-        options["assume"] = None if subject.name else assume
+        options["assume"] = assume
     else:
         words = ["minimize", "--measure", subject.measure, "--concept", subject.concept]
         options["where"] = assume

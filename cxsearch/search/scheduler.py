@@ -16,7 +16,7 @@ from cxsearch.search.executors import workers
 from cxsearch.search.settings import Settings
 
 # How long past the deadline a task may take to hand in what it has.
-_GRACE = 0.7
+GRACE = 0.7
 _RESTARTS = 3
 
 
@@ -42,13 +42,15 @@ class Lane:
     spent: float = 0
     task: Task | None = None
     busy: bool = False
-    ended: bool = False
+    idle: bool = False
+    """Whether it had nothing to do when it was last asked."""
 
     def advance(self, result: Any = None) -> None:
         try:
             self.task = self.steps.send(result)
         except StopIteration:
-            self.task, self.ended = None, True
+            self.task = None
+        self.idle = self.task is None
 
 
 def perform(task: Task, work: float, seconds: float, timed: bool) -> tuple[Any, float, float]:
@@ -98,13 +100,13 @@ class Scheduler:
     def _loop(
         self, executor: Executor, active: Callable[[], Iterable[Lane]], running: dict[Future[Any], Lane]
     ) -> None:
-        while self.budget.seconds > -_GRACE:
+        while self.budget.seconds > -GRACE:
             lanes = list(active())
-            ended = sum(lane.ended for lane in lanes)
+            idle = sum(lane.idle for lane in lanes)
             for lane in sorted(lanes, key=lambda lane: (lane.delay + lane.spent) / lane.share):
                 if len(running) >= self.jobs or self.budget.spent:
                     break
-                if not (lane.task or lane.ended):
+                if not lane.task:
                     lane.advance()
                 if lane.task and not lane.busy:
                     work = min(lane.task.work, self.budget.work)
@@ -113,10 +115,11 @@ class Scheduler:
                     ] = lane
                     lane.busy = True
             if not any(lane.busy for lane in lanes):
-                if sum(lane.ended for lane in lanes) > ended:
+                # Lanes that have just run out of work may make way for others.
+                if sum(lane.idle for lane in lanes) > idle:
                     continue
                 return
-            done, _ = wait(running, min(self.budget.seconds + _GRACE, 1e6), FIRST_COMPLETED)
+            done, _ = wait(running, min(self.budget.seconds + GRACE, 1e6), FIRST_COMPLETED)
             for future in done:
                 result, work, seconds = future.result()
                 lane = running.pop(future)

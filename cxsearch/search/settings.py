@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 from cxsearch import exact
 from cxsearch.archive.store import Archive
 from cxsearch.claims.question import Question
-from cxsearch.errors import InputError, brief, choice, unknown
+from cxsearch.errors import InputError, LimitError, choice, unknown, whole_number
 from cxsearch.exact import Number
 from cxsearch.shapes import MAX_SOLVER_PROFILES, check_size
 
@@ -59,10 +59,8 @@ class Settings:
             options.get("jobs"),
             options.get("seed"),
         )
-        if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
-            raise InputError(f"jobs {brief(jobs)}: give a whole number from 1 to {MAX_JOBS}")
-        if not isinstance(seed, int | None):
-            raise InputError(f"seed {brief(seed)}: give a whole number")
+        if jobs is not None and (jobs := whole_number(jobs, "jobs")) > MAX_JOBS:
+            raise LimitError(f"{jobs} jobs asked for; the limit is {MAX_JOBS}")
         settings = cls(
             Archive.locate(options.get("findings")),
             _amount("time", time) if time is not None or work is not None else default_seconds,
@@ -70,7 +68,7 @@ class Settings:
             choice("engine", options.get("engine") or "auto", ENGINES),
             jobs,
             options.get("scheduler"),
-            seed or 0,
+            whole_number(seed or 0, "seed", None),
             options.get("save", True),
             options.get("progress") or (lambda message: None),
             **proofs,

@@ -130,16 +130,16 @@ def _judged(question: Question, witness: Witness, engine: str) -> Found | None:
         return None
 
 
-def trim(budget: Budget, question: Question, found: Found) -> Found:
-    return _descend(budget, question, found, fewer_actions)
-
-
-def shrink(budget: Budget, question: Question, found: Found) -> Found:
+def shrink(budget: Budget, question: Question, found: Found, keep_shape: bool) -> Found:
     """A witness of a claim that no single step makes smaller, as far as the budget goes."""
-    found = trim(budget, question, found)
+
+    def trim(found: Found) -> Found:
+        return found if keep_shape else _descend(budget, question, found, fewer_actions)
+
+    found = trim(found)
     question = question.at(found.witness.game.shape)
     if question.encodable and question.space.profiles <= _SOLVABLE:
         witness = _on_coarsest_grid(budget, question, size(found.witness)[2])
         if witness and size(witness) < size(found.witness):
             found = replace(found, witness=witness)
-    return trim(budget, question, _descend(budget, question, found, smaller_numbers))
+    return trim(_descend(budget, question, found, smaller_numbers))

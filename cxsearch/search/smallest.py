@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
+from math import inf, prod
 
 from cxsearch.claims.floor import floor
 from cxsearch.claims.question import Question
@@ -13,7 +13,7 @@ from cxsearch.search.polish import Found
 from cxsearch.search.scheduler import Lane
 from cxsearch.shapes import Shape, fits
 
-_AT_ONCE = 2
+_AT_ONCE = 3
 
 
 class Smallest:
@@ -25,6 +25,7 @@ class Smallest:
         self.campaigns: dict[Shape, Campaign] = {}
         self._possible = [shape for shape, q in self.questions.items() if not floor(q).covers(self.target)]
         self._reaching: list[Found] = []
+        self._searched: set[Shape] = set()
         self.winner: Shape | None = None
 
     def _campaign(self, shape: Shape) -> Campaign:
@@ -57,11 +58,21 @@ class Smallest:
             shape
             for shape in self._possible
             if not (self.winner and prod(shape) >= prod(self.winner))
-            and not (shape in self.campaigns and self.campaigns[shape].done)
+            and not (
+                shape in self.campaigns and (self.campaigns[shape].done or self.campaigns[shape].exhausted)
+            )
         ]
-        # Proofs work upwards from the smallest. Searches work downwards, where the long descents have room.
-        roomy = sorted(undecided, key=self._room, reverse=True)[: _AT_ONCE if self.winner else 1]
-        chosen = {shape: self._campaign(shape) for shape in (*roomy, *undecided[:1])}
+        # Searches work downwards, by a small step and by a large one. Proofs work upwards from the smallest,
+        # with a quarter of the time.
+        sizes = [prod(self.winner) * share for share in (1, 0.7)] if self.winner else [inf]
+        below = ([shape for shape in undecided if prod(shape) < size] for size in sizes)
+        searched = [max(shapes, key=self._room) for shapes in below if shapes]
+        self._searched.update(searched)
+        spent = {shape: campaign.spent for shape, campaign in self.campaigns.items()}
+        proving = sum(time for shape, time in spent.items() if shape not in self._searched)
+        lowest = sorted(undecided[:_AT_ONCE], key=lambda shape: spent.get(shape, 0))[:1]
+        wanted = searched + lowest * (4 * proving < sum(spent.values()) + 4)
+        chosen = {shape: self._campaign(shape) for shape in wanted}
         if self._reaching or any(campaign.done for campaign in chosen.values()):
             return self.lanes()
         return [lane for campaign in chosen.values() for lane in campaign.lanes]
@@ -77,4 +88,11 @@ class Smallest:
         self._update_winner()
         shapes = [shape for shape in self.questions if not self.winner or prod(shape) < prod(self.winner)]
         shapes += [self.winner] if self.winner else []
-        return self.cells.results([self._campaign(shape) for shape in shapes])
+        tried = [shape for shape in shapes if shape in self.campaigns]
+        results = dict(
+            zip(tried, self.cells.results([self.campaigns[shape] for shape in tried]), strict=True)
+        )
+        untried = {
+            s: Minimum(question=q, lower_bound=Fraction(floor(q).value)) for s, q in self.questions.items()
+        }
+        return [results.get(shape) or untried[shape] for shape in shapes]

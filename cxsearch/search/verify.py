@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from math import prod
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -12,7 +11,6 @@ from cxsearch.catalog.statements import ClaimLike, catalogue, constructed, resol
 from cxsearch.claims.question import Predicate, conditions, players_needed
 from cxsearch.claims.results import Verdict
 from cxsearch.claims.statement import Statement
-from cxsearch.errors import InputError, brief
 from cxsearch.evaluators import EvaluatorLike, name_of, parse_evaluators
 from cxsearch.exact import Number
 from cxsearch.formats.atomic import write_atomically
@@ -21,7 +19,7 @@ from cxsearch.search.hunting import Hunt, evaluators_of
 from cxsearch.search.saving import delivered, saved
 from cxsearch.search.scheduler import Scheduler
 from cxsearch.search.settings import Options, Settings
-from cxsearch.shapes import Shape, Shapes, parse_shapes, shape_text, shapes_up_to
+from cxsearch.shapes import Shape, Shapes, parse_shapes, shape_text, shapes_to_search
 from cxsearch.space import parse_class, parse_epsilon
 
 # How far a search goes by default: for a proof, and for a witness.
@@ -81,15 +79,21 @@ def verify(
     return _run(plans, parse_shapes(shape), max_profiles, settings)
 
 
-def _shapes(statement: Statement, asked: tuple[Shape, ...], most: int | None, default: int) -> list[Shape]:
-    players = players_needed(statement.claim, statement.hide)
-    if named := asked or (statement.shapes if most is None else ()):
-        shapes = sorted((s for s in named if most is None or prod(s) <= most), key=prod)
-    else:
-        shapes = shapes_up_to(max(default, 2**players) if most is None else most, players)
-    if not shapes:
-        raise InputError(f"{brief(statement.name)}: no shape asked for has at most {most} profiles")
-    return shapes
+def _named(statement: Statement, asked: tuple[Shape, ...], most: int | None) -> tuple[Shape, ...]:
+    """The shapes that the user or the file names. A bound on size sets the file's aside."""
+    return asked or (statement.shapes if most is None else ())
+
+
+def _try_the_archive(
+    hunts: list[Hunt], asked: tuple[Shape, ...], most: int | None, scheduler: Scheduler
+) -> None:
+    for game in scheduler.settings.archive.games(most or _ARCHIVED_PROFILES):
+        for hunt in hunts:
+            if scheduler.budget.seconds < scheduler.settings.seconds / 2:
+                return
+            named = _named(hunt.statement, asked, most)
+            if game.shape in named if named else game.players >= len(hunt.shapes[0]):
+                hunt.try_game(game, "archive")
 
 
 def _run(
@@ -99,18 +103,13 @@ def _run(
     custom = any(name_of(f).startswith("python:") for statement, _ in plans for f in statement.evaluators)
     scheduler, hunts = Scheduler(settings, not (functions or custom)), []
     for statement, default in plans:
-        shapes = _shapes(statement, asked, most, default)
-        hunts += [Hunt(statement, f, shapes, scheduler) for f in evaluators_of(statement)]
+        named, players = _named(statement, asked, most), players_needed(statement.claim, statement.hide)
+        shapes = shapes_to_search(named, most, default, players)
+        # That a game of a named shape exists is not shown by a smaller one.
+        keep_shape = statement.claim.exists and bool(named)
+        hunts += [Hunt(statement, f, shapes, scheduler, keep_shape) for f in evaluators_of(statement)]
     constructions = [tuple(constructed(hunt.statement, hunt.evaluator)) for hunt in hunts]
-    for game in settings.archive.games(most or _ARCHIVED_PROFILES):
-        if scheduler.budget.seconds < settings.seconds / 2:
-            break
-        for hunt in hunts:
-            scope = asked or (hunt.statement.shapes if most is None else ())
-            if game.shape in scope or (
-                not scope and game.players >= players_needed(hunt.statement.claim, hunt.statement.hide)
-            ):
-                hunt.try_game(game, "archive")
+    _try_the_archive(hunts, asked, most, scheduler)
     scheduler.run(lambda: [lane for hunt in hunts for lane in hunt.lanes()])
     verdicts = [
         replace(hunt.verdict(), constructions=made) for hunt, made in zip(hunts, constructions, strict=True)
