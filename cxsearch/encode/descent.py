@@ -8,7 +8,7 @@ docs/proofs.md has the argument for each constraint.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -25,12 +25,16 @@ _MOST_CASES = 200
 
 
 class Descent:
-    """A path from profile 0 to a state of `bad` with welfare at most `top`, that uses no line twice."""
+    """A shortest path from an optimum, which is profile 0, to a state of `bad` with welfare at most `top`."""
 
     def __init__(
         self, unknowns: Unknowns, game: Payoffs, bad: States, top: Lin, ss: Potentials | None
     ) -> None:
         self.unknowns, self.game, model = unknowns, game, unknowns.model
+
+        def open_to(line: Line, b: int) -> Formula:
+            return ss.arrival(line, b) <= ss.v[b] if ss else game.best[line.player][b]
+
         self.end = [model.flag() for _ in game.states]
         self.move: dict[tuple[int, int], Formula] = {}
         leaving: list[list[Formula]] = [[end] for end in self.end]
@@ -40,11 +44,18 @@ class Descent:
                 self.move[a, b] = move = model.flag()
                 leaving[a].append(move)
                 entering[b].append(move)
-                model.add(implies(move, ss.arrival(line, b) <= ss.v[b] if ss else game.best[line.player][b]))
+                model.add(implies(move, open_to(line, b)))
             model.at_most_one([self.move[step] for step in steps])
+        visited = [model.define(some(entering[a])) if a else True for a in game.states]
+        for line in game.lines:
+            # A shortest path cannot jump ahead, so of two distant states on a line the later is out of reach.
+            for a, b in combinations(line.cells, 2):
+                adjacent = [self.move[a, b], self.move.get((b, a), False)]
+                reachable = every([visited[a], visited[b], open_to(line, a) if a else True, open_to(line, b)])
+                model.add(implies(reachable, some(adjacent)))
         for a in game.states:
-            visited = some(entering[a]) if a else True
-            model.add(implies(visited, some(leaving[a])), implies(some(leaving[a]), visited))
+            model.add(implies(visited[a], some(leaving[a])), implies(some(leaving[a]), visited[a]))
+            model.add(implies(visited[a], unknowns.welfare[a] < 1) if a else True)
             model.at_most_one(leaving[a])
             model.at_most_one(entering[a])
             model.add(implies(self.end[a], every([bad[a], unknowns.welfare[a] <= top])))

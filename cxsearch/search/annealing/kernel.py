@@ -139,7 +139,8 @@ def anneal(
         if allowed(rules, x, dirty, peak) and refresh(rules, x, dirty, proxy, reply):
             count, deepest = explore(reply[REDUCED], w, peak, seen, order)
             depth = (rules.top - w[deepest]) / unit
-            if not descending or depth + 2 * NUDGE >= needed:
+            # Closing a descent shortens it, so a record usually comes from a move that is then turned down.
+            if not descending or depth + 2 * NUDGE >= needed or depth * unit > record:
                 before, strays, lost = rules.top, 0, 0
                 if rules.game_class == GENERAL or (minus and code != SS):
                     mark(x[:players], rules.shape, reply[NOMINAL], code, work, values, states)
