@@ -160,15 +160,16 @@ class Campaign:
         steers = annealing.steers(question)
         if uses("cpsat") and growing.applies(question) and 8 < profiles <= _GROWABLE:
             tries: Counter[growing.Move] = Counter()
-            lanes += [Lane(growing.lane(self, tries), 1 if auto else 2) for _ in copies]
+            lanes.append(Lane(growing.lane(self, tries, retry=False), 1.5))
+            lanes += [Lane(growing.lane(self, tries, retry=True), 0.3 if auto else 2) for _ in copies]
         if (uses("cpsat") or uses("anneal")) and growing.applies(question):
-            lanes.append(Lane(stacking.lane(self), 4))
+            lanes.append(Lane(stacking.lane(self), 1.5))
         if uses("anneal") and self.minimising:
             lanes += [Lane(annealing.lane(self), 1.5 if steers else 0.3, 0.3 * auto) for _ in copies]
         if uses("anneal") and not steers:
             lanes += [Lane(annealing.walking_lane(self), 0.3, 0.2 * auto) for _ in copies]
         if uses("cpsat") and question.encodable and (profiles <= _GRIDDABLE or not auto):
-            lanes.append(Lane(gridding.lane(self), 0.2 if steers else 1, 0.2 * auto))
+            lanes.append(Lane(gridding.lane(self), 0.1 if steers else 1, 0.2 * auto))
         if uses("hypothesis"):
             lanes += [Lane(sampling.lane(self, not k), 0.05 if steers else 0.5, 0.1 * steers) for k in copies]
         return lanes

@@ -137,10 +137,10 @@ def applies(question: Question) -> bool:
     return isinstance(objective, Objective) and objective.concept != "pne" and question.encodable
 
 
-def lane(campaign: "Campaign", tries: Counter[Move]) -> Steps:
+def lane(campaign: "Campaign", tries: Counter[Move], retry: bool) -> Steps:
     """Windows on the best game of each shape, whichever engine found it: in place, or one rung up.
 
-    Each move is tried once, best games first. After that the time goes to the cheap and the promising.
+    Each move is tried once, best games first. A lane that may `retry` goes on with the cheap and promising.
     """
     question, reach = campaign.question, campaign.question.space.epsilon or 1
 
@@ -155,10 +155,10 @@ def lane(campaign: "Campaign", tries: Counter[Move]) -> Steps:
             for shape in (here, _next_rung(question, here)):
                 if 0 < found.limit <= campaign.best_within(shape) + reach / 2:
                     moves[small, found.limit, shape] = found
-        if not campaign.searching:
+        move = min(moves, key=order)
+        if not campaign.searching or (tries[move] and not retry):
             yield None
             continue
-        move = min(moves, key=order)
         tries[move] += 1
         small, _, shape = move
         start = (source := moves[move]) and campaign.embedded(source, padded(small, len(shape)))

@@ -44,17 +44,16 @@ class Run:
     spells: int = 0
 
     @classmethod
-    def start(cls, question: Question, step: int, seed: int, scale: Fraction | None = None) -> "Run":
-        """ε is `step` units. Ties are what bad games are made of, so a coarse unit finds them soonest."""
-        space, epsilon = question.space, question.space.epsilon if scale is None else scale
+    def start(cls, question: Question, step: int, seed: int, epsilon: Fraction | None, depth: int) -> "Run":
+        """`epsilon` is `step` units. Bad games are made of ties, so a coarse unit finds them soonest.
+
+        W spans `depth` times ε at most. A wider span is easier to descend, but then the pattern needs that
+        span, and will not fit between 0 and 1 at the end of a long descent.
+        """
+        space = question.space
         unit = ceil(step / epsilon) if epsilon else 4 * step
-        depth = (
-            step
-            * (4 if space.game_class == "general" else 1)
-            * sum(space.profiles // space.shape[i] for i, _ in space.links)
-        )
-        # Room below the floor lets a descent finish, and polishing takes it back.
-        top = min(unit, depth) + 3 * step * question.encodable
+        # A little room below lets a descent finish, and polishing takes it back.
+        top = min(unit, depth * step) + (2 + seed % 2) * step * question.encodable
         evaluator = question.evaluator if isinstance(question.evaluator, Weighted) else None
         if evaluator and evaluator.integer_weights(2)[1] > 10**6:
             evaluator = None
@@ -94,7 +93,7 @@ def anneal(
         steps, tables = min(20_000, int(0.05 / cost) + 2), run.tables.copy()
         # A cold spell now and then clears away the stray recurrent states that the warm ones allow.
         run.spells += 1
-        heat = (0.3 if code == SS else 0.135) * (1 if run.spells % 3 else 0.37)
+        heat = (0.3 if code == SS else 0.1) * (1 if run.spells % 3 else 0.35)
         minus = objective.measure == "q-minus" or via_abr
         loss = compiled(run.rules, run.tables, run.peak, run.rng, code, minus, steps, heat, tables)
         budget.work -= steps * cost
@@ -126,8 +125,10 @@ def lane(campaign: "Campaign") -> Steps:
         step = rng.choice(
             (2, 4, 6) if code == SS else (2, 2, 1) if here.space.profiles <= 32 else (1,) * 9 + (2,)
         )
-        run, stalled = Run.start(here, step, seed), 0.0
-        while stalled < here.space.profiles * (1 + turn / 20) / 70:
+        epsilon, lost = here.space.epsilon, 1 - min(campaign.best_within(here.space.shape), Fraction(1))
+        depth = max(ceil(lost / (epsilon or 1)) + 2, sum(here.space.shape) - 4)
+        run, stalled = Run.start(here, step, seed, epsilon, depth), 0.0
+        while stalled < here.space.profiles * (1 + turn / 20) / 50:
             while not campaign.searching:
                 yield None
             record, worth = run.record, campaign.best_within(here.space.shape)
@@ -143,8 +144,9 @@ def walk(
 ) -> tuple[Found | None, Sampling]:
     """Metropolis steps under the exact slack, which serves any claim or function at Python's pace."""
     rng, tally, wander = Random(seed), Tally(question, "anneal"), jit.compiled(kernel.wander)
-    scale = rng.choice([None, Fraction(1, 4), Fraction(1, 20)]) if question.space.epsilon is None else None
-    run, score = Run.start(question, rng.choice((1, 2, 4)), seed, scale), -inf
+    epsilon = question.space.epsilon
+    epsilon = rng.choice([None, Fraction(1, 4), Fraction(1, 20)]) if epsilon is None else epsilon
+    run, score = Run.start(question, rng.choice((1, 2, 4)), seed, epsilon, 4 * question.space.profiles), -inf
     heat = 0.2 * run.rules.step / run.rules.top
     while not (budget.spent or tally.settled):
         tables = run.tables.copy()
