@@ -35,6 +35,8 @@ def workers(jobs: int | None, scheduler: str | None) -> Iterator[tuple[Executor,
     if (jobs := jobs or loky.cpu_count()) == 1:
         yield _Inline(), 1
         return
+    # Loading the kernels looks like a leak to loky, which then replaces the worker between two tasks.
+    warnings.filterwarnings("ignore", "A worker was restarted", UserWarning)
     # Unlike the standard pool, loky's needs no guard in the user's script and can kill a busy worker.
     # Ctrl-C reaches the whole process group, and only the parent should act on it.
     pool = loky.ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))

@@ -120,7 +120,7 @@ def lane(campaign: "Campaign") -> Steps:
         if code == SS and not (exact_ss and seed % 4 < (3 if small else 1)):
             code = ABR
         rng = Random(seed)
-        here = question.at(rng.choices(shapes, [prod(shape) ** 2 for shape in shapes])[0])
+        here = question.at(rng.choices(shapes, [prod(shape) for shape in shapes])[0])
         # Closing a descent costs a unit, which a short one cannot spare.
         step = rng.choice(
             (2, 4, 6) if code == SS else (2, 2, 1) if here.space.profiles <= 32 else (1,) * 9 + (2,)
@@ -128,7 +128,7 @@ def lane(campaign: "Campaign") -> Steps:
         epsilon, lost = here.space.epsilon, 1 - min(campaign.best_within(here.space.shape), Fraction(1))
         depth = max(ceil(lost / (epsilon or 1)) + 2, sum(here.space.shape) - 4)
         run, stalled = Run.start(here, step, seed, epsilon, depth), 0.0
-        while stalled < here.space.profiles * (1 + turn / 20) / 50:
+        while stalled < (20 + here.space.profiles) * (1 + turn / 20) / 60:
             while not campaign.searching:
                 yield None
             record, worth = run.record, campaign.best_within(here.space.shape)
