@@ -12,7 +12,7 @@ parser.add_argument("sections", nargs="*", help=f"{', '.join(SECTIONS)} [default
 parser.add_argument(
     "--findings", type=lambda path: Path(path).resolve(), help="keep the searches' games here"
 )
-parser.add_argument("--no-plain", action="store_true", help="skip the plain searches, which take 17 minutes")
+parser.add_argument("--no-plain", action="store_true", help="skip the plain searches, which take 5 minutes")
 options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):
     parser.error(f"no section {unknown.pop()}")

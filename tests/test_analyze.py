@@ -17,10 +17,10 @@ from cxsearch.archive.store import Archive
 from cxsearch.cli import main
 from cxsearch.concepts.cycles import four_cycle
 from cxsearch.concepts.quality import Failure
+from cxsearch.concepts.way_down import descent
 from cxsearch.formats.load import load
 from cxsearch.formats.write import save
 from cxsearch.report.analysis import analyze
-from cxsearch.report.descent import descent
 from cxsearch.space import Space
 
 PENNIES = cx.Game([[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]])

@@ -1,7 +1,6 @@
 """`cxsearch analyze`: one game, and what a failure does to it."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cxsearch.cli.common import emit, evaluator_option, findings_option, hide_option, json_option, warn
-from cxsearch.errors import ArchiveError, InputError, choice, unknown
+from cxsearch.cli.games import read_game
+from cxsearch.errors import InputError
 
 if TYPE_CHECKING:
-    from cxsearch.game import Game
     from cxsearch.report.analysis import Analysis
 
 _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "metavar": "FILE"}
@@ -64,6 +63,7 @@ def analyze(
     from cxsearch.report.figure import picture_format
     from cxsearch.report.reply_graph import plot_best_replies
     from cxsearch.report.welfare_curve import plot_welfare
+    from cxsearch.space import parse_epsilon
 
     # A mistake in an option is reported before any long work.
     concept = None if concept is None else parse_concept(concept)
@@ -71,7 +71,9 @@ def analyze(
         raise InputError("--format goes with --out FILE")
     formats = [format_of(path, form) for path in out]
     pictures = [path for path in (plot, plot_beta) if path and picture_format(path)]
-    game, links, origin = _game(source, epsilon, welfare, findings)
+    game, links, origin = read_game(source, epsilon, welfare, findings)
+    if origin and parse_epsilon(epsilon) is not None:
+        warn("note: --epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs")
     _check_targets([*out, *pictures], origin)
 
     result = analysis.analyze(game, evaluator, hide=links if hide is None else hide, beta=beta)
@@ -91,37 +93,6 @@ def analyze(
         warn(f"wrote {path}")
     if as_json:
         emit(result.to_json() | {"written": written})
-
-
-def _game(
-    source: str, epsilon: str | None, welfare: str | None, findings: str | None
-) -> tuple["Game", str, Path | None]:
-    """The game, the links that it comes with, and its file."""
-    from cxsearch.archive.finding import FORMAT, Finding
-    from cxsearch.archive.store import Archive
-    from cxsearch.catalog.games import GAMES, paper_game
-    from cxsearch.formats.load import load
-    from cxsearch.space import parse_epsilon
-
-    path, links = Path(source), "1:2"
-    if not os.path.exists(source) or os.path.isdir(source):
-        with suppress(InputError):
-            source = choice("catalogue game", source, GAMES)
-        if source in GAMES:
-            game = paper_game(source, "1/10" if epsilon is None else epsilon)
-            return game if welfare is None else game.with_welfare(welfare), links, None
-        archive = Archive.locate(findings)
-        if source and any(source in stored.name for stored in archive.paths()):
-            path = archive.path_of(source)
-        elif not path.suffix and os.sep not in source:
-            raise InputError(unknown("file, finding or catalogue game", source, GAMES))
-    if parse_epsilon(epsilon) is not None:
-        warn("note: --epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs")
-    game = load(path, welfare)
-    if path.suffix == ".json" and FORMAT.encode() in path.read_bytes():
-        with suppress(ArchiveError):
-            links = Finding.read(path).space.hide
-    return game, links, path
 
 
 def _check_targets(targets: list[Path], origin: Path | None) -> None:

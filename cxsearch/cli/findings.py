@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cxsearch.cli.common import FOUND, emit, evaluator_option, findings_option, hide_option, json_option, warn
-from cxsearch.errors import ArchiveError, InputError, choice
+from cxsearch.cli.games import read_game
+from cxsearch.errors import ArchiveError, InputError
 
 if TYPE_CHECKING:
     from cxsearch.archive.finding import Finding
@@ -186,15 +187,12 @@ def add(source: str, findings: str | None, as_json: bool, **options: Any) -> Non
     from cxsearch.archive import intake
     from cxsearch.archive.finding import Provenance
     from cxsearch.archive.store import Archive
-    from cxsearch.catalog.games import GAMES, paper_game
-    from cxsearch.formats.load import load
 
     command = _command(source, options)
-    if os.path.lexists(source) or "." in source or os.sep in source:
-        game, engine = load(source), "file"
-    else:
-        name = choice("file or catalogue game", source, GAMES)
-        game, engine = paper_game(name, options.pop("epsilon") or "1/10"), "catalogue"
+    game, _, path = read_game(source, options["epsilon"], None, findings)
+    engine = "file" if path else "catalogue"
+    if not path:
+        del options["epsilon"]
     results = list(intake.add(Archive.locate(findings), game, Provenance(command, engine), **options))
     if as_json:
         emit({"results": [vars(r) | {"finding": r.finding and str(r.finding)} for r in results]})

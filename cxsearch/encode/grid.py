@@ -28,6 +28,9 @@ class Grid:
 
     def __init__(self, model: Model, denominator: int, seed: int = 0, objective: Lin | None = None) -> None:
         self.model, self.denominator, self.seed, self.objective = model, denominator, seed, objective
+        self.improving = False
+        """Whether to go on from the last solution by local changes."""
+        self._last: list[int] = []
         self._sat = cp_model.CpModel()
         self._variables: list[Any] = []
         self._scales: list[int] = []
@@ -38,7 +41,7 @@ class Grid:
         budget = self.model.budget
         flags = [self.model.define(formula) for formula in assume]
         self._catch_up()
-        sat = self._sat.clone() if flags else self._sat
+        sat = self._sat.clone()
         for flag in flags:
             sat.add_bool_or([flag if isinstance(flag, bool) else self._literal(flag)])
         if self.objective is not None and self.objective.terms:
@@ -49,14 +52,21 @@ class Grid:
         parameters.random_seed = self.seed % 2**31
         parameters.catch_sigint_signal = False
         parameters.max_deterministic_time = min(budget.steps, 1e9) / _WORK_PER_DETERMINISTIC_SECOND
-        # Every constraint here is conditional, so the linear relaxation costs time and prunes nothing.
-        parameters.linearization_level = 0
+        if not (self.improving and self._last):
+            # Every constraint here is conditional, so the linear relaxation costs time and prunes nothing.
+            parameters.linearization_level = 0
+        else:
+            # CP-SAT's own neighbourhood search, taking turns on one core so that it repeats.
+            parameters.use_lns_only = parameters.interleave_search = True
+            sat.proto.solution_hint.vars.extend(range(len(self._last)))
+            sat.proto.solution_hint.values.extend(self._last)
         status, _ = budget.run(lambda: solver.solve(sat), solver.stop_search)
         budget.count(solver.deterministic_time * _WORK_PER_DETERMINISTIC_SECOND)
         if status == cp_model.INFEASIBLE:
             return None
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             raise Undecided
+        self._last = list(solver.response_proto.solution)
         found = zip(map(solver.value, self._variables), self._scales, strict=True)
         return [Fraction(steps, scale) if scale else bool(steps) for steps, scale in found]
 

@@ -10,13 +10,13 @@ from cxsearch.claims.tree import Quality, Solutions
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.reduction import multisets
 from cxsearch.concepts.solutions import best_replies, parse_concept
+from cxsearch.concepts.way_down import Step, descent
 from cxsearch.evaluators import name_of
 from cxsearch.exact import Array, Mask, Table
 from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
 from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text, visible
 from cxsearch.game import Game
 from cxsearch.links import hidden_from, parse_links
-from cxsearch.report.descent import Step, descent
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 
 _SHOWN_MATRICES = 64

@@ -6,9 +6,9 @@ import numpy as np
 
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import best_replies, profiles_of
+from cxsearch.concepts.way_down import Step
 from cxsearch.exact import Array, Mask
 from cxsearch.game import Game
-from cxsearch.report.descent import Step
 from cxsearch.shapes import Profile
 
 MAX_WHOLE = 18

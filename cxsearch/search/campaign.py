@@ -1,6 +1,5 @@
 """A campaign: the engines at work on one question, and the best witness and bound that they share."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -11,28 +10,20 @@ from cxsearch.claims.floor import ANYTHING, Bound
 from cxsearch.claims.question import ALWAYS, Objective, Question
 from cxsearch.claims.results import Sampling
 from cxsearch.evaluators import Weighted
-from cxsearch.search import gridding, growing, proving, sampling, stacking
-from cxsearch.search.annealing import engine as annealing
+from cxsearch.search import portfolio, proving
 from cxsearch.search.embedding import embeddings, padded
 from cxsearch.search.polish import Found, judged
 from cxsearch.search.proving import Proof
 from cxsearch.search.scheduler import Lane, Scheduler
 from cxsearch.shapes import Shape, fits
 
-# Under `auto`, whole-shape models are tried only at the sizes where they have a chance.
-_TINY, _SMALL, _PROVABLE, _GRIDDABLE, _GROWABLE = 18, 24, 64, 100, 1_000
-
 
 class Campaign:
     def __init__(
         self, question: Question, scheduler: Scheduler, target: Fraction | None = None, *, prove: bool = True
     ) -> None:
-        self.question, self.scheduler, self.settings, self.target = (
-            question,
-            scheduler,
-            scheduler.settings,
-            target,
-        )
+        self.question, self.target = question, target
+        self.scheduler, self.settings = scheduler, scheduler.settings
         self.settings.check(question)
         self.minimising = isinstance(question.subject, Objective)
         self.best: Found | None = None
@@ -48,7 +39,7 @@ class Campaign:
         if question.certified and self.minimising:
             # Sorted dominance leaves games out, so the bound comes from one evaluator that `every` includes.
             self.bounding = Proof(replace(question, evaluator=Weighted("max")))
-        auto = self.settings.engine == "auto" and question.space.profiles <= _PROVABLE
+        auto = self.settings.engine == "auto" and question.space.profiles <= portfolio.PROVABLE
         self.proving = prove and question.encodable and (auto or self.settings.engine == "z3")
 
     @property
@@ -79,15 +70,13 @@ class Campaign:
     def searching(self) -> bool:
         """Whether to look for witnesses now. Z3 goes first, since it settles a small shape alone."""
         floor = max(self.proof.floor, self.bounding.floor)
-        return floor < min(self.goal, self.improvement) and (
-            self.proof.tried or not (self.proving and self.question.space.profiles <= _SMALL)
-        )
+        z3_first = self.proving and self.question.space.profiles <= portfolio.SMALL
+        return floor < min(self.goal, self.improvement) and (self.proof.tried or not z3_first)
 
     @property
     def done(self) -> bool:
-        proved = self.bounding.closed(self.goal) and (
-            self.proof.closed(self.goal) or self.bounding.floor >= self.goal
-        )
+        goal = self.goal
+        proved = self.bounding.floor >= goal or (self.bounding.closed(goal) and self.proof.closed(goal))
         return self.reached or (proved and not self.unsampled)
 
     @property
@@ -126,54 +115,18 @@ class Campaign:
         if found is None or not fits(shape := found.witness.game.shape, self.question.space.shape):
             return
         # An equally good game replaces the old one, which may have been a dead end.
-        if found.limit < self.best_within(shape) or (
-            shape in self.library and found.limit == self.library[shape].limit
-        ):
+        old = self.library.get(shape)
+        if found.limit < self.best_within(shape) or (old and found.limit == old.limit):
             rest = {s: f for s, f in self.library.items() if not (fits(shape, s) and found.limit <= f.limit)}
             self.library = rest | {shape: found}
-        whole = (
-            self.embedded(found, self.question.space.shape)
-            if not self.best or _improves(found, self.best)
-            else None
-        )
-        if whole and self.best:
-            kept = whole if whole.value < self.best.value else self.best
-            whole = replace(kept, limit=min(whole.limit, self.best.limit))
-        self.best = whole or self.best
+        best = self.best
+        improves = not best or found.limit < best.limit or found.value < best.value
+        if improves and (whole := self.embedded(found, self.question.space.shape)):
+            kept = whole if not best or whole.value < best.value else best
+            self.best = replace(kept, limit=min(whole.limit, (best or whole).limit))
         for listener in self.listeners:
             listener(found)
 
     @cached_property
     def lanes(self) -> list[Lane]:
-        question, uses, auto = self.question, self.settings.uses, self.settings.engine == "auto"
-        profiles, copies = question.space.profiles, range(self.jobs)
-        lanes = []
-        if self.proving:
-            # On the smallest shapes Z3 gets a head start, which is usually all that it needs.
-            share, delay = (
-                (1.5, -2.5) if profiles <= _TINY else (0.7, 0) if profiles <= _SMALL else (0.3, 0.3)
-            )
-            for proof in dict.fromkeys([self.proof, self.bounding]):
-                lanes += [Lane(proving.lane(self, proof), share, delay) for _ in copies]
-            if self.minimising and not self.only_target:
-                lanes.append(Lane(proving.floor_lane(self, self.bounding), 0.3, 0.5))
-        steers = annealing.steers(question)
-        if uses("cpsat") and growing.applies(question) and 8 < profiles <= _GROWABLE:
-            tries: Counter[growing.Move] = Counter()
-            lanes.append(Lane(growing.lane(self, tries, retry=False), 1.5))
-            lanes += [Lane(growing.lane(self, tries, retry=True), 0.3 if auto else 2) for _ in copies]
-        if (uses("cpsat") or uses("anneal")) and growing.applies(question):
-            lanes.append(Lane(stacking.lane(self), 1.5))
-        if uses("anneal") and self.minimising:
-            lanes += [Lane(annealing.lane(self), 1.5 if steers else 0.3, 0.3 * auto) for _ in copies]
-        if uses("anneal") and not steers:
-            lanes += [Lane(annealing.walking_lane(self), 0.3, 0.2 * auto) for _ in copies]
-        if uses("cpsat") and question.encodable and (profiles <= _GRIDDABLE or not auto):
-            lanes.append(Lane(gridding.lane(self), 0.1 if steers else 1, 0.2 * auto))
-        if uses("hypothesis"):
-            lanes += [Lane(sampling.lane(self, not k), 0.05 if steers else 0.5, 0.1 * steers) for k in copies]
-        return lanes
-
-
-def _improves(found: Found, best: Found) -> bool:
-    return found.limit < best.limit or found.value < best.value
+        return portfolio.lanes(self)

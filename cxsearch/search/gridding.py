@@ -1,6 +1,7 @@
-"""The CP-SAT engine: the whole question on ever finer grids."""
+"""The CP-SAT engine: the whole question on ever finer grids, and local changes to the best game."""
 
 from fractions import Fraction
+from math import lcm
 from typing import TYPE_CHECKING
 
 from cxsearch.claims.floor import Bound
@@ -9,6 +10,7 @@ from cxsearch.encode.budget import Budget
 from cxsearch.encode.query import Query, Symmetry
 from cxsearch.search.polish import Found, judged, polish
 from cxsearch.search.scheduler import Steps, Task
+from cxsearch.search.shrinking import size
 
 if TYPE_CHECKING:
     from cxsearch.search.campaign import Campaign
@@ -34,6 +36,33 @@ def solve(
         objective = query.ratio.top - query.ratio.bottom * Fraction(min(bound.value, 1))
     witness = query.find(Grid(query.model, denominator, seed, objective), bound=bound)
     return polish(budget, question, judged(question, witness, "cpsat"), target) or False
+
+
+def refine(
+    budget: Budget, question: Question, start: Found, seed: int, target: Fraction | None
+) -> Found | None:
+    """CP-SAT's own neighbourhood search, from `start` and on a grid that holds it."""
+    from cxsearch.encode.grid import Grid
+
+    query = Query(question, budget, Symmetry.NONE, via_abr=True)
+    query.model.add(query.ratio.bottom >= 1)
+    grid = Grid(
+        query.model, lcm(size(start.witness).denominator, denominators(question)[-3]), seed, query.ratio.top
+    )
+    if grid.solve([query.unknowns.equal_to(start.witness)]) is None:
+        return None
+    grid.improving = True
+    return polish(budget, question, judged(question, query.find(grid), "cpsat"), target, via_abr=True)
+
+
+def refining_lane(campaign: "Campaign") -> Steps:
+    while True:
+        while not (campaign.searching and campaign.best):
+            yield None
+        # The library's game changes whenever an engine equals it, so each turn starts somewhere new.
+        start = campaign.library.get(campaign.question.space.shape, campaign.best)
+        arguments = campaign.question, start, campaign.seed(), campaign.target
+        campaign.offer((yield Task(refine, arguments, 1 + campaign.question.space.profiles / 80)))
 
 
 def lane(campaign: "Campaign") -> Steps:

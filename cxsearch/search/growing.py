@@ -14,6 +14,7 @@ from cxsearch.claims.floor import Bound
 from cxsearch.claims.question import Objective, Question, Witness, players_needed
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import best_replies
+from cxsearch.concepts.way_down import descent
 from cxsearch.encode.budget import Budget
 from cxsearch.encode.linear import no
 from cxsearch.encode.payoffs import groups
@@ -45,23 +46,6 @@ def _next_rung(question: Question, shape: Shape) -> Shape:
     seen = [i for i in short if all(i != j for _, j in question.space.links)]
     grown = [i for i in short if shape[i] == 1][:1] or seen or short
     return tuple(k + (i in grown) for i, k in enumerate(shape))
-
-
-def way_down(failure: Failure) -> list[Profile]:
-    """A shortest best-reply path from an optimum to the recurrent state nearest to it."""
-    assert failure.reduced is not None
-    w, best = failure.game.welfare.numerators, best_replies(failure.reduced.game)
-    start = tuple(map(int, np.unravel_index(w.argmax(), w.shape)))
-    paths, queue = {start: [start]}, [start]
-    for a in queue:
-        if failure.reduced["abr"][a]:
-            break
-        for i, replies in enumerate(best):
-            for b in ((*a[:i], action, *a[i + 1 :]) for action in range(w.shape[i])):
-                if replies[b] and b not in paths:
-                    paths[b] = [*paths[a], b]
-                    queue.append(b)
-    return paths[a]
 
 
 def _window(question: Question, old: Shape, path: list[Profile], at: int, rng: Random) -> Mask:
@@ -110,7 +94,8 @@ def grow(
     query.model.add(query.ratio.bottom >= 1)
     if start:
         old = start.witness.game.shape
-        path = way_down(question.at(old).evaluation(start.witness).failure)
+        steps = descent(question.at(old).evaluation(start.witness).failure)
+        path = [step.profile for step in steps or ()] or [(0,) * space.players]
         at = (
             len(path) - 1
             if rng.random() < (0.25 if old == space.shape else 0.7)

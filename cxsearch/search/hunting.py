@@ -130,9 +130,8 @@ class Hunt:
         assert self.found is not None
         self.found_in = shape = self.found.witness.game.shape
         self._say(f"a witness of shape {shape_text(shape)} ({self.found.engine})")
-        self.found = (
-            yield Task(shrink, (self.question(shape), self.found, self.keep_shape), 3)
-        ) or self.found
+        smaller = yield Task(shrink, (self.question(shape), self.found, self.keep_shape), 3)
+        self.found = smaller or self.found
 
     def _say(self, message: str) -> None:
         under = f" under {name_of(self.evaluator)}" if uses_evaluator(self.statement.claim) else ""
@@ -151,7 +150,7 @@ class Hunt:
 
     def verdict(self) -> Verdict:
         claim, searched = self.statement.claim, tuple(stage.question.space.shape for stage in self.stages)
-        clear = [stage for stage in self.stages if stage.excluded and not claim.exists]
+        clear = [stage for stage in self.stages if stage.excluded and not (claim.exists or stage.main.best)]
         proved = tuple(stage.question.space.shape for stage in clear if stage.nonvacuous)
         sampling = sum((stage.main.sampling for stage in self.stages), Sampling())
         complete = len(clear) == len(self.shapes)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import gcd, lcm
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,18 +25,22 @@ _SOLVABLE = 36
 _GRIDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 40, 60, 100, 200, 1000, 6000)
 
 
-def size(witness: Witness) -> tuple[int, int, int, int]:
+class Size(NamedTuple):
     """The one order in which witnesses shrink."""
+
+    players: int
+    profiles: int
+    denominator: int
+    numerators: int
+
+
+def size(witness: Witness) -> Size:
     game = witness.proxy or witness.game
     tables, unit = exact.common([game.welfare, *witness.game.utilities, *game.utilities])
     entries = [exact.scalar(x) / unit for table in tables for x in np.unique(table)]
     denominator = lcm(*(x.denominator for x in entries))
-    return (
-        game.players,
-        game.profiles,
-        denominator,
-        int(sum(exact.scalar(abs(x.astype(object)).sum()) for x in tables) * denominator / unit),
-    )
+    numerators = sum(exact.scalar(abs(x.astype(object)).sum()) for x in tables) * denominator / unit
+    return Size(game.players, game.profiles, denominator, int(numerators))
 
 
 def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
@@ -139,7 +144,7 @@ def shrink(budget: Budget, question: Question, found: Found, keep_shape: bool) -
     found = trim(found)
     question = question.at(found.witness.game.shape)
     if question.encodable and question.space.profiles <= _SOLVABLE:
-        witness = _on_coarsest_grid(budget, question, size(found.witness)[2])
+        witness = _on_coarsest_grid(budget, question, size(found.witness).denominator)
         if witness and size(witness) < size(found.witness):
             found = replace(found, witness=witness)
     return trim(_descend(budget, question, found, smaller_numbers))

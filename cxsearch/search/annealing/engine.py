@@ -40,6 +40,7 @@ class Run:
     peak: int
     lift: int
     rng: Array
+    heat: float
     record: int = 0
     spells: int = 0
 
@@ -53,7 +54,7 @@ class Run:
         space = question.space
         unit = ceil(step / epsilon) if epsilon else 4 * step
         # A little room below lets a descent finish, and polishing takes it back.
-        top = min(unit, depth * step) + (2 + seed % 2) * step * question.encodable
+        top = min(unit, depth * step) + (3, 3, 4, 5, 6)[seed % 5] * step * question.encodable
         evaluator = question.evaluator if isinstance(question.evaluator, Weighted) else None
         if evaluator and evaluator.integer_weights(2)[1] > 10**6:
             evaluator = None
@@ -67,6 +68,7 @@ class Run:
             peak,
             max(unit - top, 0),
             np.array([Random(seed).getrandbits(62) + 1]),
+            0.125 if space.players > 4 else 0.1,
         )
 
 
@@ -83,7 +85,7 @@ def anneal(
     worth: Fraction,
     target: Fraction | None,
 ) -> tuple[Run, Found | None]:
-    """Continue the run. A new record is judged and polished if it could come near the value `worth`."""
+    """Continue the run. Its best game is judged and polished if it could come near the value `worth`."""
     objective, compiled = question.subject, jit.compiled(kernel.anneal)
     assert isinstance(objective, Objective)
     via_abr = code == ABR and objective.concept == "ss"
@@ -93,15 +95,16 @@ def anneal(
         steps, tables = min(20_000, int(0.05 / cost) + 2), run.tables.copy()
         # A cold spell now and then clears away the stray recurrent states that the warm ones allow.
         run.spells += 1
-        heat = (0.3 if code == SS else 0.1) * (1 if run.spells % 3 else 0.35)
+        heat = run.heat * (3 if code == SS else 1) * (1 if run.spells % 3 else 0.35)
         minus = objective.measure == "q-minus" or via_abr
         loss = compiled(run.rules, run.tables, run.peak, run.rng, code, minus, steps, heat, tables)
         budget.work -= steps * cost
-        if loss > run.record or (loss == run.record == 0 and worth > 1):
+        improved = loss > run.record
+        if improved or (loss == run.record and (loss > 0 or worth > 1)):
             run.record, best = loss, tables
-        if best is not None and (budget.seconds < 0.5 or _value(run) <= (target or 0)):
+        if best is not None and (budget.seconds < 0.5 or (improved and _value(run) <= (target or 0))):
             break
-    if best is not None and _value(run) - 2 * (question.space.epsilon or 1) < worth:
+    if best is not None and _value(run) - 3 * (question.space.epsilon or Fraction(1)) / 2 < worth:
         found = judged(question, Witness(board.as_game(run.space, best, run.lift)), "anneal")
     return run, polish(budget, question, found, target, via_abr)
 
@@ -123,7 +126,7 @@ def lane(campaign: "Campaign") -> Steps:
         here = question.at(rng.choices(shapes, [prod(shape) for shape in shapes])[0])
         # Closing a descent costs a unit, which a short one cannot spare.
         step = rng.choice(
-            (2, 4, 6) if code == SS else (2, 2, 1) if here.space.profiles <= 32 else (1,) * 9 + (2,)
+            (2, 4, 6) if code == SS else (2, 2, 1) if here.space.profiles <= 32 else (1,) * 19 + (2,)
         )
         epsilon, lost = here.space.epsilon, 1 - min(campaign.best_within(here.space.shape), Fraction(1))
         depth = max(ceil(lost / (epsilon or 1)) + 2, sum(here.space.shape) - 4)
@@ -166,6 +169,15 @@ def walking_lane(campaign: "Campaign") -> Steps:
         found, sampling = yield Task(walk, arguments, min(0.2 + turn / 10, 1.5))
         campaign.sampling += sampling
         campaign.offer(found)
+
+
+def compile_for(question: Question) -> None:
+    """Compile or load the kernels that the question's lanes will call."""
+    run = Run.start(question.at((1,) * question.space.players), 1, 0, None, 1)
+    if isinstance(question.subject, Objective):
+        jit.compiled(kernel.anneal)(run.rules, run.tables, 0, run.rng, ABR, True, 0, 0.0, run.tables)
+    if not steers(question):
+        jit.compiled(kernel.wander)(run.rules, run.tables, 0, run.rng, 0)
 
 
 def steers(question: Question) -> bool:

@@ -141,39 +141,34 @@ def anneal(
             depth = (rules.top - w[deepest]) / unit
             # Closing a descent shortens it, so a record usually comes from a move that is then turned down.
             if not descending or depth + 2 * NUDGE >= needed or depth * unit > record:
-                before, strays, lost = rules.top, 0, 0
-                if rules.game_class == GENERAL or (minus and code != SS):
+                wanted = POTENTIALS if code == SS else code
+                mark(proxy, rules.shape, reply[REDUCED], wanted, work, values, states)
+                after, lost = extreme(w, states, minus), 0
+                if descending:
+                    for a in range(size):
+                        if states[a] and values[a] != values[deepest] and w[a] > w[deepest] + 2 * unit:
+                            lost += ON_PATH if seen[a] else 1
+                    stays = 2.0 if (rules.top - after) / unit >= depth - 2 else 0.0
+                    new = depth + NUDGE * (stays - min(lost, MOST))
+                elif code == SS:
+                    for a in range(size):
+                        lost = max(lost, rules.top - w[a] - values[a] // rules.scale)
+                before, strays = rules.top, 0
+                matters = not descending or new >= needed or rules.top - after > record
+                if matters and (rules.game_class == GENERAL or (minus and code != SS)):
                     mark(x[:players], rules.shape, reply[NOMINAL], code, work, values, states)
                     before = extreme(w, states, not minus)
                     for a in range(size):
-                        strays += (states[a] and w[a] < rules.top) * (ON_PATH if seen[a] else 1)
-                mark(
-                    proxy,
-                    rules.shape,
-                    reply[REDUCED],
-                    POTENTIALS if code == SS else code,
-                    work,
-                    values,
-                    states,
-                )
-                after = extreme(w, states, minus)
+                        if states[a] and w[a] < rules.top:
+                            strays += ON_PATH if seen[a] else 1
                 loss = before - after if before > 0 and after >= 0 else -rules.top
                 if loss > record:
                     record = loss
                     copy(x, best)
                 if descending:
-                    for a in range(size):
-                        lost += (
-                            states[a] and values[a] != values[deepest] and w[a] > w[deepest] + 2 * unit
-                        ) * (ON_PATH if seen[a] else 1)
-                    stays = 2.0 if (rules.top - after) / unit >= depth - 2 else 0.0
-                    new = depth + NUDGE * (stays - min(strays, MOST) - min(lost, MOST))
-                elif code == SS:
-                    for a in range(size):
-                        lost = max(lost, rules.top - w[a] - values[a] // rules.scale)
-                    new = (loss + lost) / unit
+                    new -= NUDGE * min(strays, MOST)
                 else:
-                    new = loss / unit + depth / 10
+                    new = loss / unit + (lost / unit if code == SS else depth / 10)
         if new >= needed and new > -math.inf:
             score, end, length = new, deepest, count
             order, path = path, order
