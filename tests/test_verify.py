@@ -197,3 +197,11 @@ def test_z3_gives_up_on_an_irrational_solution_without_spinning():
 def test_a_witness_of_existence_keeps_its_named_shape():
     Path("some.toml").write_text('exists = "len(pne(G)) == 1"\nshapes = ["3x3"]')
     assert cx.verify("some.toml", **QUICK)[0].game.shape == (3, 3)
+
+
+def test_shapes_for_the_whole_catalogue_say_where_to_prove(run):
+    results = run("verify --shape 2x2 --jobs 1 --no-save --require-proof --json").json["results"]
+    assert all(result["shapes"] == [[2, 2]] for result in results if result["verdict"] == "proved")
+    names = {result["claim"] for result in results}
+    assert {"theorem-10", "theorem-13"} <= names
+    assert "proposition-14" not in names

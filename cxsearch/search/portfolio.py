@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from cxsearch.claims.question import Objective
 from cxsearch.search import gridding, growing, proving, sampling, stacking
 from cxsearch.search.annealing import engine as annealing
 from cxsearch.search.scheduler import Lane
@@ -44,7 +43,7 @@ def lanes(campaign: "Campaign") -> list[Lane]:
         campaign.scheduler.budget.deadline += max(time.monotonic() - start - 1, 0)
     if uses("anneal") and campaign.minimising:
         # Its graded score is made for best replies, and its moves do most where g_i is free.
-        at_home = question.space.game_class == "potential" and question.subject == Objective("q-minus", "abr")
+        at_home = question.space.game_class == "potential" and growing.applies(question)
         share = 0.3 if not steers else 4 if at_home else 1
         chosen += [Lane(annealing.lane(campaign), share, 0.3 * auto) for _ in jobs]
     if uses("anneal") and not steers:

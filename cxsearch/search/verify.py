@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -11,9 +11,10 @@ from cxsearch.catalog.statements import ClaimLike, catalogue, constructed, resol
 from cxsearch.claims.question import Predicate, conditions, players_needed
 from cxsearch.claims.results import Verdict
 from cxsearch.claims.statement import Statement
-from cxsearch.evaluators import EvaluatorLike, name_of, parse_evaluators
+from cxsearch.evaluators import Custom, EvaluatorLike, name_of, parse_evaluators
 from cxsearch.exact import Number
 from cxsearch.formats.atomic import write_atomically
+from cxsearch.game import Game
 from cxsearch.links import HideLike, parse_hide
 from cxsearch.search.hunting import Hunt, evaluators_of
 from cxsearch.search.saving import delivered, saved
@@ -56,7 +57,7 @@ def hunt(
         hide=parse_hide(hide or statement.hide),
     )
     settings = Settings.parse(options, cross_check=cross_check, queries=queries and Path(queries))
-    return _run([(statement, HUNT_PROFILES)], parse_shapes(shape), max_profiles, settings)
+    return _run([_Plan(statement, parse_shapes(shape), max_profiles)], settings)
 
 
 def verify(
@@ -71,45 +72,62 @@ def verify(
 
     One that should hold is proved on the small shapes, and one that should fail or exist is hunted.
     """
-    statements = [resolve(claim) for claim in claims] or catalogue()
-    plans = [
-        (s, HUNT_PROFILES if s.claim.exists or s.expect == "fails" else PROOF_PROFILES) for s in statements
-    ]
+    asked, plans = parse_shapes(shape), []
+    for statement in [resolve(claim) for claim in claims] or catalogue():
+        if not (statement.claim.exists or statement.expect == "fails"):
+            plans.append(_Plan(statement, asked, max_profiles, PROOF_PROFILES))
+        else:
+            # For the whole catalogue, shapes say where to prove; a witness is sought where it can be found.
+            plans.append(_Plan(statement, asked, max_profiles) if claims else _Plan(statement))
     settings = Settings.parse(options, 100, cross_check=cross_check, queries=queries and Path(queries))
-    return _run(plans, parse_shapes(shape), max_profiles, settings)
+    verdicts = _run(plans, settings)
+    # A statement of the paper need not apply to the shapes asked for: Proposition 14 needs three players.
+    chosen = not claims and (asked or max_profiles)
+    return tuple(v for v in verdicts if not (chosen and v.verdict == "vacuous" and v.empty == v.searched))
 
 
-def _named(statement: Statement, asked: tuple[Shape, ...], most: int | None) -> tuple[Shape, ...]:
-    """The shapes that the user or the file names. A bound on size sets the file's aside."""
-    return asked or (statement.shapes if most is None else ())
+@dataclass(frozen=True)
+class _Plan:
+    statement: Statement
+    asked: tuple[Shape, ...] = ()
+    most: int | None = None
+    default: int = HUNT_PROFILES
+
+    @property
+    def named(self) -> tuple[Shape, ...]:
+        """The shapes that the user or the file names. A bound on size sets the file's aside."""
+        return self.asked or (self.statement.shapes if self.most is None else ())
+
+    def hunts(self, scheduler: Scheduler) -> list[Hunt]:
+        statement, players = self.statement, players_needed(self.statement.claim, self.statement.hide)
+        shapes = shapes_to_search(self.named, self.most, self.default, players)
+        # That a game of a named shape exists is not shown by a smaller one.
+        keep_shape = statement.claim.exists and bool(self.named)
+        return [Hunt(statement, f, shapes, scheduler, keep_shape) for f in evaluators_of(statement)]
+
+    def covers(self, game: Game) -> bool:
+        enough = game.players >= players_needed(self.statement.claim, self.statement.hide)
+        within = self.most is None or game.profiles <= self.most
+        return within and (game.shape in self.named if self.named else enough)
 
 
-def _try_the_archive(
-    hunts: list[Hunt], asked: tuple[Shape, ...], most: int | None, scheduler: Scheduler
-) -> None:
-    for game in scheduler.settings.archive.games(most or _ARCHIVED_PROFILES):
-        for hunt in hunts:
+def _try_the_archive(planned: list[tuple[_Plan, Hunt]], scheduler: Scheduler) -> None:
+    for game in scheduler.settings.archive.games(_ARCHIVED_PROFILES):
+        for plan, hunt in planned:
             if scheduler.budget.seconds < scheduler.settings.seconds / 2:
                 return
-            named = _named(hunt.statement, asked, most)
-            if game.shape in named if named else game.players >= len(hunt.shapes[0]):
+            if not hunt.found and plan.covers(game):
                 hunt.try_game(game, "archive")
 
 
-def _run(
-    plans: list[tuple[Statement, int]], asked: tuple[Shape, ...], most: int | None, settings: Settings
-) -> tuple[Verdict, ...]:
-    functions = any(c.predicate for statement, _ in plans for c in conditions(statement.claim))
-    custom = any(name_of(f).startswith("python:") for statement, _ in plans for f in statement.evaluators)
-    scheduler, hunts = Scheduler(settings, not (functions or custom)), []
-    for statement, default in plans:
-        named, players = _named(statement, asked, most), players_needed(statement.claim, statement.hide)
-        shapes = shapes_to_search(named, most, default, players)
-        # That a game of a named shape exists is not shown by a smaller one.
-        keep_shape = statement.claim.exists and bool(named)
-        hunts += [Hunt(statement, f, shapes, scheduler, keep_shape) for f in evaluators_of(statement)]
+def _run(plans: list[_Plan], settings: Settings) -> tuple[Verdict, ...]:
+    functions = any(c.predicate for plan in plans for c in conditions(plan.statement.claim))
+    custom = any(isinstance(f, Custom) for plan in plans for f in plan.statement.evaluators)
+    scheduler = Scheduler(settings, not (functions or custom))
+    planned = [(plan, hunt) for plan in plans for hunt in plan.hunts(scheduler)]
+    hunts = [hunt for _, hunt in planned]
     constructions = [tuple(constructed(hunt.statement, hunt.evaluator)) for hunt in hunts]
-    _try_the_archive(hunts, asked, most, scheduler)
+    _try_the_archive(planned, scheduler)
     scheduler.run(lambda: [lane for hunt in hunts for lane in hunt.lanes()])
     verdicts = [
         replace(hunt.verdict(), constructions=made) for hunt, made in zip(hunts, constructions, strict=True)

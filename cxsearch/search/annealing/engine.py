@@ -12,7 +12,7 @@ import numpy as np
 from cxsearch.claims.question import ALWAYS, Objective, Question, Witness
 from cxsearch.claims.results import Sampling
 from cxsearch.concepts import jit
-from cxsearch.concepts.sweep import ABR, CODES, SS
+from cxsearch.concepts.sweep import ABR, CLASSES, CODES, SS
 from cxsearch.encode.budget import Budget
 from cxsearch.evaluators import Weighted
 from cxsearch.exact import Array
@@ -120,8 +120,8 @@ def lane(campaign: "Campaign") -> Steps:
         exact_ss = objective.concept == "ss" and isinstance(question.evaluator, Weighted)
         small = question.space.profiles <= 32
         code = CODES[objective.concept]
-        if code == SS and not (exact_ss and seed % 4 < (3 if small else 1)):
-            code = ABR
+        if code == SS and not (exact_ss and (seed % 4 < 3 if small else turn % 4 == 3)):
+            code = CLASSES if exact_ss and objective.measure == "q-plus" else ABR
         rng = Random(seed)
         here = question.at(rng.choices(shapes, [prod(shape) for shape in shapes])[0])
         # Closing a descent costs a unit, which a short one cannot spare.

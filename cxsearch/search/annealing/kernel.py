@@ -10,7 +10,7 @@ import numpy as np
 
 from cxsearch.concepts.contraction import workspace
 from cxsearch.concepts.replies import link_line
-from cxsearch.concepts.sweep import ABR, POTENTIALS, SS, mark
+from cxsearch.concepts.sweep import ABR, CLASSES, POTENTIALS, SS, mark
 from cxsearch.exact import Array
 from cxsearch.search.annealing.board import GENERAL, Rules
 from cxsearch.search.annealing.moves import allowed, change, draw, propose
@@ -124,7 +124,7 @@ def anneal(
     states, seen = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
     order, path = np.zeros(size, np.int64), np.zeros(size, np.int64)
     length, end, score, record = 0, peak, -math.inf, -rules.top - 1
-    descending = code == ABR and minus
+    descending = (code == ABR and minus) or code == CLASSES
     for step in range(steps):
         dirty[0] = 0
         if step == 0:
@@ -143,7 +143,8 @@ def anneal(
             if not descending or depth + 2 * NUDGE >= needed or depth * unit > record:
                 wanted = POTENTIALS if code == SS else code
                 mark(proxy, rules.shape, reply[REDUCED], wanted, work, values, states)
-                after, lost = extreme(w, states, minus), 0
+                # A lone recurrent class is stable as a whole, so Q⁺ under SS takes its worst state.
+                after, lost = extreme(w, states, minus or (code == CLASSES and values.max() > 1)), 0
                 if descending:
                     for a in range(size):
                         if states[a] and values[a] != values[deepest] and w[a] > w[deepest] + 2 * unit:
