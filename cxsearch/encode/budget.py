@@ -5,9 +5,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from math import inf
+from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
+
+CANCELLED = Event()
+"""While this is set, every budget of the process has run out."""
+POLL = 0.1
 
 
 class Undecided(Exception):
@@ -29,7 +34,7 @@ class Budget:
 
     @property
     def seconds(self) -> float:
-        return self.deadline - time.monotonic()
+        return -inf if CANCELLED.is_set() else self.deadline - time.monotonic()
 
     @property
     def spent(self) -> bool:
@@ -56,7 +61,9 @@ class Budget:
         with ThreadPoolExecutor(1) as thread:
             future = thread.submit(solve)
             try:
-                wait([future], min(self.seconds, self.work if self.timed else inf, 1e6))
+                end = start + self.work if self.timed else inf
+                while not future.done() and (left := min(self.seconds, end - time.monotonic())) > 0:
+                    wait([future], min(left, POLL))
             finally:
                 # A stop that comes before the solver has started is lost, so it is repeated.
                 while not future.done():

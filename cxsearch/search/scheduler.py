@@ -4,14 +4,17 @@ An engine is a *lane*: a generator that yields short tasks and is sent their res
 they need, so they run anywhere and can be run again. All shared state stays with the lanes, in one process.
 """
 
+import signal
+import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from cxsearch.encode.budget import Budget, Undecided
+from cxsearch.encode.budget import CANCELLED, POLL, Budget, Undecided
 from cxsearch.search.executors import workers
 from cxsearch.search.settings import Settings
 
@@ -63,6 +66,29 @@ def perform(task: Task, work: float, seconds: float, timed: bool) -> tuple[Any, 
     return result, max(work - budget.work, 0.01), time.monotonic() - start
 
 
+@contextmanager
+def _ctrl_c_ends_budgets() -> Iterator[None]:
+    """An exception at a random point can be swallowed by a solver's destructor, or leave it half built."""
+    main = threading.current_thread() is threading.main_thread()
+    if not main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def cancel(*_: object) -> None:
+        CANCELLED.set()
+        # A second Ctrl-C stops even what never looks at its budget.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, cancel)
+    try:
+        yield
+        if CANCELLED.is_set():
+            raise KeyboardInterrupt
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        CANCELLED.clear()
+
+
 class Scheduler:
     def __init__(self, settings: Settings, portable: bool = True) -> None:
         """Python functions are not `portable`: they run in this process unless jobs are asked for."""
@@ -84,7 +110,10 @@ class Scheduler:
         for restarts in range(_RESTARTS + 1):
             running: dict[Future[Any], Lane] = {}
             try:
-                with workers(self._asked, self.settings.scheduler) as (executor, self.jobs):
+                with (
+                    _ctrl_c_ends_budgets(),
+                    workers(self._asked, self.settings.scheduler) as (executor, self.jobs),
+                ):
                     self._loop(executor, active, running)
                 return
             except KeyboardInterrupt:
@@ -119,7 +148,7 @@ class Scheduler:
                 if sum(lane.idle for lane in lanes) > idle:
                     continue
                 return
-            done, _ = wait(running, min(self.budget.seconds + GRACE, 1e6), FIRST_COMPLETED)
+            done, _ = wait(running, 2 * POLL, FIRST_COMPLETED)
             for future in done:
                 result, work, seconds = future.result()
                 lane = running.pop(future)
