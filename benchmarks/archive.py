@@ -13,14 +13,14 @@ from time import perf_counter
 import numpy as np
 
 from cxsearch import Game, checker, paper_game
-from cxsearch.archive.canonical import same_up_to_relabelling
 from cxsearch.archive.document import compose, layout
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.store import Archive
-from cxsearch.claims.question import Objective, Question, Witness
 from cxsearch.concepts.quality import Failure
-from cxsearch.evaluators import DEFAULT_EVALUATORS, parse_evaluator
-from cxsearch.space import Space, epsilon
+from cxsearch.games.canonical import same_up_to_relabelling
+from cxsearch.games.evaluators import DEFAULT_EVALUATORS, parse_evaluator
+from cxsearch.games.space import Space, epsilon
+from cxsearch.problem.question import Objective, Question, Witness
 from measure import CXSEARCH, duration, process, row, table
 
 SHAPES = [(2, 2), (2, 2, 2), (3, 3), (3, 2, 3), (2, 2, 2, 2)]

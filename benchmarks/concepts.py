@@ -7,7 +7,7 @@ import numpy as np
 
 import cxsearch as cx
 from baselines import scipy_pipeline
-from cxsearch.shapes import shape_text
+from cxsearch.games.shapes import shape_text
 from measure import duration, row, table
 
 RNG = np.random.default_rng()

@@ -6,13 +6,19 @@ Names load on first use, so that the command and the pytest plugin start quickly
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cxsearch.display import Displayed
+
 if TYPE_CHECKING:
     from cxsearch import batch as batch
     from cxsearch.catalog.games import paper_game as paper_game
+    from cxsearch.commands.analyze import analyze as analyze
+    from cxsearch.commands.frontier import frontier as frontier
+    from cxsearch.commands.generate import generate as generate
+    from cxsearch.commands.minimize import minimize as minimize
+    from cxsearch.commands.verify import hunt as hunt
+    from cxsearch.commands.verify import verify as verify
     from cxsearch.concepts.quality import q_minus as q_minus
     from cxsearch.concepts.quality import q_plus as q_plus
-    from cxsearch.concepts.reduction import mpd as mpd
-    from cxsearch.concepts.reduction import reduce as reduce
     from cxsearch.concepts.solutions import abr as abr
     from cxsearch.concepts.solutions import abr_classes as abr_classes
     from cxsearch.concepts.solutions import best_reply_paths_end as best_reply_paths_end
@@ -26,38 +32,36 @@ if TYPE_CHECKING:
     from cxsearch.errors import Interrupted as Interrupted
     from cxsearch.formats.load import load as load
     from cxsearch.formats.write import save as save
-    from cxsearch.game import Game as Game
-    from cxsearch.game import Labels as Labels
-    from cxsearch.report.analysis import analyze as analyze
-    from cxsearch.search.frontier import frontier as frontier
-    from cxsearch.search.generate import generate as generate
-    from cxsearch.search.minimize import minimize as minimize
-    from cxsearch.search.verify import hunt as hunt
-    from cxsearch.search.verify import verify as verify
-    from cxsearch.space import epsilon as epsilon
-    from cxsearch.space import in_class as in_class
+    from cxsearch.games.game import Game as Game
+    from cxsearch.games.game import Labels as Labels
+    from cxsearch.games.reduction import mpd as mpd
+    from cxsearch.games.reduction import reduce as reduce
+    from cxsearch.games.space import epsilon as epsilon
+    from cxsearch.games.space import in_class as in_class
 
 _HOMES = {
     "catalog.games": "paper_game",
     "concepts.quality": "q_minus q_plus",
-    "concepts.reduction": "mpd reduce",
+    "games.reduction": "mpd reduce",
     "concepts.solutions": "abr abr_classes best_reply_paths_end pne ss stochastic_potential strict_pne "
     "weakly_acyclic",
     "errors": "CxsearchError InputError Interrupted",
-    "game": "Game Labels",
+    "games.game": "Game Labels",
     "formats.load": "load",
     "formats.write": "save",
-    "report.analysis": "analyze",
-    "search.minimize": "minimize",
-    "search.frontier": "frontier",
-    "search.generate": "generate",
-    "search.verify": "hunt verify",
-    "space": "epsilon in_class",
+    "commands.analyze": "analyze",
+    "commands.minimize": "minimize",
+    "commands.frontier": "frontier",
+    "commands.generate": "generate",
+    "commands.verify": "hunt verify",
+    "games.space": "epsilon in_class",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 _MODULES = ("batch", "strategies")
 
 __all__ = [*_HOME_OF, *_MODULES]
+
+Displayed.render = lambda shown: import_module("cxsearch.report.notebook").html(shown)
 
 
 def __getattr__(name: str) -> Any:

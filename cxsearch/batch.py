@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from cxsearch import exact
-from cxsearch.concepts.sweep import ABR, PNE, SS, sweep
 from cxsearch.errors import InputError
-from cxsearch.exact import Array, Mask
-from cxsearch.shapes import check_size
+from cxsearch.games import exact
+from cxsearch.games.exact import Array, Mask
+from cxsearch.games.shapes import check_size
+from cxsearch.kernels.dispatch import ABR, PNE, SS, sweep
 
 __all__ = ["abr", "pne", "ss"]
 

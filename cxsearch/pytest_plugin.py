@@ -15,7 +15,7 @@ import pytest
 from cxsearch.errors import CxsearchError
 
 if TYPE_CHECKING:
-    from cxsearch.claims.results import Verdict
+    from cxsearch.problem.results import Verdict
 
 _HEAD = 2**20
 _FINDING = re.compile(rb'"format"\s*:\s*"cxsearch-finding/')
@@ -78,7 +78,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "archived_game" not in metafunc.fixturenames:
         return
     from cxsearch.archive.store import Archive
-    from cxsearch.shapes import MAX_PROFILES
+    from cxsearch.games.shapes import MAX_PROFILES
 
     marker = metafunc.definition.get_closest_marker("cxsearch")
     limit = marker.kwargs.get("max_profiles", MAX_PROFILES) if marker else MAX_PROFILES

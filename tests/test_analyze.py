@@ -15,13 +15,13 @@ import definitions
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.store import Archive
 from cxsearch.cli import main
-from cxsearch.concepts.cycles import four_cycle
+from cxsearch.commands.analyze import analyze
+from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.way_down import descent
 from cxsearch.formats.load import load
 from cxsearch.formats.write import save
-from cxsearch.report.analysis import analyze
-from cxsearch.space import Space
+from cxsearch.games.four_cycles import four_cycle
+from cxsearch.games.space import Space
 
 PENNIES = cx.Game([[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]])
 SHAPES = [(2, 2), (3, 3), (2, 2, 2), (3, 2, 2), (1, 3, 2)]

@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 
 from cxsearch import Game, InputError, reduce
-from cxsearch.archive.canonical import fingerprint, same_up_to_relabelling
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
-from cxsearch.claims.question import Claim, Condition, Objective, Question, Witness
 from cxsearch.errors import ArchiveError
-from cxsearch.evaluators import parse_evaluator
-from cxsearch.space import Space
+from cxsearch.games.canonical import fingerprint, same_up_to_relabelling
+from cxsearch.games.evaluators import parse_evaluator
+from cxsearch.games.space import Space
+from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
 
 HOW = Provenance("cxsearch minimize", "z3", 7)
 GOAL = Objective("q-minus", "abr")

@@ -18,14 +18,14 @@ from cxsearch import Game, checker, paper_game, reduce
 from cxsearch.archive.document import compose
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
-from cxsearch.claims import tree as t
-from cxsearch.claims.evaluate import Evaluation
-from cxsearch.claims.parse import parse
-from cxsearch.claims.question import Claim, Condition, Objective, Question, Witness
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.reduction import admits
-from cxsearch.evaluators import Family, parse_evaluator
-from cxsearch.space import CLASSES, Space, in_class
+from cxsearch.games.evaluators import Family, parse_evaluator
+from cxsearch.games.reduction import admits
+from cxsearch.games.space import CLASSES, Space, in_class
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import Evaluation
+from cxsearch.language.parse import parse
+from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
 
 SHAPES = [(2, 2), (3, 2), (2, 3), (1, 2), (2, 1), (3, 3), (2, 2, 2), (3, 2, 2), (2, 3, 1), (2, 2, 2, 2)]
 HOW = Provenance("cxsearch test", "test")

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import cxsearch as cx
 from cxsearch.catalog.statements import catalogue, resolve
-from cxsearch.claims import tree
-from cxsearch.claims.evaluate import Evaluation
-from cxsearch.claims.parse import parse
 from cxsearch.concepts.quality import Failure
+from cxsearch.language import tree
+from cxsearch.language.evaluate import Evaluation
+from cxsearch.language.parse import parse
 
 GAME = cx.Game(welfare=[[1, 0], ["3/5", "3/5"]])
 PENNIES = cx.Game([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [[1, 0], [0, 0]])

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import cxsearch as cx
 import definitions as d
-from cxsearch.concepts import sweep
-from cxsearch.exact import NARROW
-from cxsearch.links import parse_links
+from cxsearch.games.exact import NARROW
+from cxsearch.games.links import parse_links
+from cxsearch.kernels import dispatch as sweep
 
 # Small pools make ties; the large values straddle the int64 path's bound and 2^63.
 POOLS = [

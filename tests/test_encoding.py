@@ -9,22 +9,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cxsearch as cx
-from cxsearch.claims.floor import Bound, floor
-from cxsearch.claims.question import Claim, Condition, Objective, Question, Witness
-from cxsearch.encode.budget import Budget, Undecided
-from cxsearch.encode.grid import Grid
-from cxsearch.encode.linear import Lin, every, no, some
-from cxsearch.encode.model import Model, Range
-from cxsearch.encode.pattern import Pattern
-from cxsearch.encode.query import Query, Symmetry
-from cxsearch.encode.reals import Reals
-from cxsearch.encode.terms import Terms
-from cxsearch.encode.unknowns import Unknowns
-from cxsearch.evaluators import parse_evaluator
-from cxsearch.search.embedding import select
-from cxsearch.search.scoring import witness_of
-from cxsearch.space import CLASSES, Space
+from cxsearch.encoding.terms import Terms
+from cxsearch.encoding.unknowns import Unknowns
+from cxsearch.engines.scoring import witness_of
+from cxsearch.games.evaluators import parse_evaluator
+from cxsearch.games.space import CLASSES, Space
+from cxsearch.lemmas.loss_bound import Bound, floor
+from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.runtime.budget import Budget, Undecided
+from cxsearch.solvers.cpsat_grid import Grid
+from cxsearch.solvers.linear import Lin, every, no, some
+from cxsearch.solvers.model import Model, Range
+from cxsearch.solvers.z3_reals import Reals
 from cxsearch.strategies import games
+from cxsearch.witnesses.embedding import select
+from cxsearch.witnesses.pattern import Pattern
 
 
 def filled(templates, **parts):

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cxsearch as cx
-from cxsearch.claims.question import Witness
-from cxsearch.search import scheduler
-from cxsearch.search.embedding import embeddings, select
-from cxsearch.space import CLASSES
+from cxsearch.games.space import CLASSES
+from cxsearch.problem.question import Witness
+from cxsearch.runtime import scheduler
 from cxsearch.strategies import games, shapes
+from cxsearch.witnesses.embedding import embeddings, select
 
 
 @given(st.sampled_from(CLASSES), st.sampled_from(["max", "mean", "every"]), st.data())

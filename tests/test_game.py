@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cxsearch as cx
-from cxsearch import exact
-from cxsearch.concepts.reduction import admits, sorted_dominance
-from cxsearch.evaluators import Family, parse_evaluator
-from cxsearch.links import parse_links
-from cxsearch.shapes import parse_shape, shapes_up_to
+from cxsearch.games import exact
+from cxsearch.games.evaluators import Family, parse_evaluator
+from cxsearch.games.links import parse_links
+from cxsearch.games.reduction import admits, sorted_dominance
+from cxsearch.games.shapes import parse_shape, shapes_up_to
 from cxsearch.strategies import potential_games
 
 PENNIES = [[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]]

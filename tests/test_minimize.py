@@ -9,7 +9,7 @@ import pytest
 import cxsearch as cx
 import definitions as d
 from cxsearch.formats.json_game import from_json
-from cxsearch.links import parse_links
+from cxsearch.games.links import parse_links
 
 QUICK = {"jobs": 1, "save": False}
 

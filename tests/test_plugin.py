@@ -8,9 +8,9 @@ from pathlib import Path
 from cxsearch import Game
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.store import Archive
-from cxsearch.claims.question import Objective, Question, Witness
-from cxsearch.evaluators import parse_evaluator
-from cxsearch.space import Space
+from cxsearch.games.evaluators import parse_evaluator
+from cxsearch.games.space import Space
+from cxsearch.problem.question import Objective, Question, Witness
 
 
 def save(welfare, folder="findings"):

@@ -17,18 +17,18 @@ import cxsearch as cx
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.bounds import paper_bound
-from cxsearch.claims.question import Claim, Condition, Objective, Question, Witness
-from cxsearch.claims.results import Minimum, Verdict
-from cxsearch.claims.statement import Statement
 from cxsearch.cli import main
+from cxsearch.commands.analyze import analyze
 from cxsearch.concepts.quality import Failure
-from cxsearch.evaluators import parse_evaluator
-from cxsearch.report.analysis import analyze
+from cxsearch.games.evaluators import parse_evaluator
+from cxsearch.games.space import Space
+from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.results import Minimum, Verdict
+from cxsearch.problem.statement import Statement
 from cxsearch.report.frontier import frontier_csv, plot_frontier
 from cxsearch.report.reply_graph import plot_best_replies
 from cxsearch.report.terminal import console, show_explanation, show_game
 from cxsearch.report.welfare_curve import plot_welfare
-from cxsearch.space import Space
 
 AWKWARD = ("<script>", "$x_1 & %", "=1+1", "[red]:smile:")
 LABELS = cx.Labels("<script> $x_1 & % $ \x1b[2J", AWKWARD[:2], (AWKWARD[2:], AWKWARD[:2]))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import cxsearch as cx
 import definitions as d
-from cxsearch.links import parse_links
+from cxsearch.games.links import parse_links
 from cxsearch.strategies import games, identical_interest_games, marginal_games, potential_games, shapes
 
 STRATEGIES = {

@@ -151,7 +151,7 @@ def test_the_queries_are_written_out_and_cvc5_agrees(run):
 
 
 def test_a_wrong_unsat_is_caught_by_the_cross_check(run, monkeypatch):
-    monkeypatch.setattr("cxsearch.encode.reals.Reals.solve", lambda self, assume=(): None)
+    monkeypatch.setattr("cxsearch.solvers.z3_reals.Reals.solve", lambda self, assume=(): None)
     assert "cvc5 satisfies" in run('hunt "eps < 1" --engine z3 --cross-check --jobs 1', 2).stderr
 
 

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from cxsearch import exact
 from cxsearch.archive.finding import FORMAT, Provenance
-from cxsearch.claims import tree as t
-from cxsearch.claims.evaluate import Evaluation
-from cxsearch.claims.question import ALWAYS, Condition, Objective, Subject, conditions
 from cxsearch.concepts.quality import MEASURES, Failure
-from cxsearch.concepts.reduction import sorted_dominance
 from cxsearch.concepts.solutions import CONCEPTS, stochastic_potential
-from cxsearch.evaluators import Custom, name_of
-from cxsearch.exact import Mask
 from cxsearch.formats.json_game import to_json
-from cxsearch.game import Game
-from cxsearch.space import Space, epsilon
+from cxsearch.games import exact
+from cxsearch.games.evaluators import Custom, name_of
+from cxsearch.games.exact import Mask
+from cxsearch.games.game import Game
+from cxsearch.games.reduction import sorted_dominance
+from cxsearch.games.space import Space, epsilon
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import Evaluation
+from cxsearch.problem.question import ALWAYS, Condition, Objective, Subject, conditions
 
 _LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
 _WIDTH = 110

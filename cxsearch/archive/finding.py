@@ -10,18 +10,18 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from cxsearch import exact
-from cxsearch.claims.question import ALWAYS, Claim, Condition, Objective, Question, Subject, Witness
 from cxsearch.concepts.quality import Failure, parse_measure
-from cxsearch.concepts.reduction import multisets
 from cxsearch.concepts.solutions import parse_concept
 from cxsearch.errors import ArchiveError, InputError, brief
-from cxsearch.evaluators import Custom, Evaluator, parse_evaluator
-from cxsearch.exact import Table
 from cxsearch.formats.json_game import from_json
-from cxsearch.game import Game
-from cxsearch.links import hidden_from
-from cxsearch.space import Space
+from cxsearch.games import exact
+from cxsearch.games.evaluators import Custom, Evaluator, parse_evaluator
+from cxsearch.games.exact import Table
+from cxsearch.games.game import Game
+from cxsearch.games.links import hidden_from
+from cxsearch.games.reduction import multisets
+from cxsearch.games.space import Space
+from cxsearch.problem.question import ALWAYS, Claim, Condition, Objective, Question, Subject, Witness
 
 FORMAT = "cxsearch-finding/1"
 PYTHON = "python:"

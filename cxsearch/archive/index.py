@@ -8,7 +8,7 @@ from urllib.parse import quote
 from cxsearch.archive.finding import Finding
 from cxsearch.errors import ArchiveError
 from cxsearch.formats.names import visible
-from cxsearch.shapes import shape_text
+from cxsearch.games.shapes import shape_text
 
 COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "Q")
 

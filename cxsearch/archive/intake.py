@@ -8,15 +8,15 @@ from cxsearch.archive.finding import Provenance
 from cxsearch.archive.recheck import objection, outside
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.statements import resolve
-from cxsearch.claims.question import Condition, Objective, Question, Subject, Witness, uses_evaluator
 from cxsearch.concepts.quality import parse_measure
-from cxsearch.concepts.reduction import reduce
 from cxsearch.concepts.solutions import parse_concept
 from cxsearch.errors import InputError
-from cxsearch.evaluators import DEFAULT_EVALUATORS, Evaluator, name_of, parse_evaluators
-from cxsearch.game import Game
-from cxsearch.space import CLASSES, Space, in_class
-from cxsearch.space import epsilon as least_epsilon
+from cxsearch.games.evaluators import DEFAULT_EVALUATORS, Evaluator, name_of, parse_evaluators
+from cxsearch.games.game import Game
+from cxsearch.games.reduction import reduce
+from cxsearch.games.space import CLASSES, Space, in_class
+from cxsearch.games.space import epsilon as least_epsilon
+from cxsearch.problem.question import Condition, Objective, Question, Subject, Witness, uses_evaluator
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Any
 from cxsearch import checker
 from cxsearch.archive.document import facts
 from cxsearch.archive.finding import Finding
-from cxsearch.claims.question import Claim, Question, Witness
-from cxsearch.concepts.reduction import admits
 from cxsearch.errors import CxsearchError
-from cxsearch.evaluators import Family
-from cxsearch.game import Game
-from cxsearch.space import Space, epsilon, in_class
+from cxsearch.games.evaluators import Family
+from cxsearch.games.game import Game
+from cxsearch.games.reduction import admits
+from cxsearch.games.space import Space, epsilon, in_class
+from cxsearch.problem.question import Claim, Question, Witness
 
 
 @dataclass(frozen=True)

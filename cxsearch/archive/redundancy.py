@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from cxsearch.archive.canonical import same_up_to_relabelling
 from cxsearch.archive.document import facts
 from cxsearch.archive.finding import Finding
 from cxsearch.archive.recheck import recheck
-from cxsearch.claims.question import Objective, Question, Subject, conditions
 from cxsearch.errors import ArchiveError
-from cxsearch.links import parse_links
-from cxsearch.shapes import fits
+from cxsearch.games.canonical import same_up_to_relabelling
+from cxsearch.games.links import parse_links
+from cxsearch.games.shapes import fits
+from cxsearch.problem.question import Objective, Question, Subject, conditions
 
 
 def supersedes(old: Finding, new: Finding, question: Question | None) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from cxsearch.archive.finding import PYTHON, Finding
-from cxsearch.claims.parse import plain
 from cxsearch.concepts.solutions import parse_concept
-from cxsearch.evaluators import name_of, parse_evaluator
-from cxsearch.shapes import parse_shape
-from cxsearch.space import parse_class
+from cxsearch.games.evaluators import name_of, parse_evaluator
+from cxsearch.games.shapes import parse_shape
+from cxsearch.games.space import parse_class
+from cxsearch.language.parse import plain
 
 
 def select(

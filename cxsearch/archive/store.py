@@ -21,14 +21,14 @@ from cxsearch.archive.document import compose, layout
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import objection
 from cxsearch.archive.redundancy import supersedes
-from cxsearch.claims.question import Question, Witness
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError, brief
-from cxsearch.evaluators import EvaluatorLike
 from cxsearch.formats.atomic import write_atomically
-from cxsearch.game import Game
-from cxsearch.shapes import shape_text
-from cxsearch.space import Space
+from cxsearch.games.evaluators import EvaluatorLike
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import shape_text
+from cxsearch.games.space import Space
+from cxsearch.problem.question import Question, Witness
 
 
 @dataclass(frozen=True, init=False)

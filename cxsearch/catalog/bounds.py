@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from cxsearch.claims.question import Objective, Question
-from cxsearch.evaluators import Custom, name_of
+from cxsearch.games.evaluators import Custom, name_of
+from cxsearch.problem.question import Objective, Question
 
 
 def paper_bound(question: Question) -> Fraction | None:

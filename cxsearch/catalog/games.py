@@ -6,11 +6,11 @@ from math import ceil
 
 import numpy as np
 
-from cxsearch import exact
 from cxsearch.errors import InputError, choice
-from cxsearch.exact import Array, Number, Table
-from cxsearch.game import Game, Labels
-from cxsearch.shapes import check_size
+from cxsearch.games import exact
+from cxsearch.games.exact import Array, Number, Table
+from cxsearch.games.game import Game, Labels
+from cxsearch.games.shapes import check_size
 
 _RECONSTRUCTED = "reconstructed from the paper's prose"
 

@@ -8,14 +8,14 @@ from os.path import isfile
 from pathlib import Path
 
 from cxsearch.catalog.games import paper_game
-from cxsearch.claims import tree as t
-from cxsearch.claims.evaluate import constant
-from cxsearch.claims.parse import parse
-from cxsearch.claims.question import Claim, Condition, Predicate, Question, Witness
-from cxsearch.claims.statement import Statement, load_statement
 from cxsearch.errors import InputError, unknown
-from cxsearch.evaluators import Evaluator
-from cxsearch.space import Space
+from cxsearch.games.evaluators import Evaluator
+from cxsearch.games.space import Space
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import constant
+from cxsearch.language.parse import parse
+from cxsearch.problem.question import Claim, Condition, Predicate, Question, Witness
+from cxsearch.problem.statement import Statement, load_statement
 
 ClaimLike = str | PathLike[str] | Statement | Predicate
 

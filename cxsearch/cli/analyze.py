@@ -12,7 +12,7 @@ from cxsearch.cli.games import read_game
 from cxsearch.errors import InputError
 
 if TYPE_CHECKING:
-    from cxsearch.report.analysis import Analysis
+    from cxsearch.commands.analyze import Analysis
 
 _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "metavar": "FILE"}
 
@@ -57,13 +57,13 @@ def analyze(
     GAME is a file (.json, .nfg or .npz), a finding's path or id, or one of the paper's games: theorem-5,
     theorem-10 or introduction. A finding brings its own links.
     """
+    from cxsearch.commands import analyze as analysis
     from cxsearch.concepts.solutions import parse_concept
     from cxsearch.formats.write import format_of, save
-    from cxsearch.report import analysis
+    from cxsearch.games.space import parse_epsilon
     from cxsearch.report.figure import picture_format
     from cxsearch.report.reply_graph import plot_best_replies
     from cxsearch.report.welfare_curve import plot_welfare
-    from cxsearch.space import parse_epsilon
 
     # A mistake in an option is reported before any long work.
     concept = None if concept is None else parse_concept(concept)

@@ -28,13 +28,13 @@ def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any)
 
     Run the same command again to resume it.
     """
+    from cxsearch.commands.frontier import frontier as search
+    from cxsearch.commands.minimize import parse_target
     from cxsearch.formats.atomic import write_atomically
     from cxsearch.report import minima
     from cxsearch.report.figure import picture_format
     from cxsearch.report.frontier import frontier_csv, plot_frontier
     from cxsearch.report.terminal import console
-    from cxsearch.search.frontier import frontier as search
-    from cxsearch.search.minimize import parse_target
 
     if plot:
         picture_format(plot)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cxsearch.errors import ArchiveError, InputError, choice, unknown
 
 if TYPE_CHECKING:
-    from cxsearch.game import Game
+    from cxsearch.games.game import Game
 
 
 def read_game(

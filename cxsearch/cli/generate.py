@@ -33,9 +33,9 @@ def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
     """
     from hashlib import sha256
 
+    from cxsearch.commands.generate import generate as search
     from cxsearch.formats.atomic import write_atomically
     from cxsearch.formats.write import render
-    from cxsearch.search.generate import generate as search
 
     games, interrupted = searching.run(search, count, **options)
     paths = []

@@ -25,9 +25,9 @@ def hunt(claim: str, as_json: bool, require_proof: bool, **options: Any) -> None
     CLAIM is an expression such as "q_plus(ss) >= 1 - eps", a TOML file, or a catalogue name. Without --shape,
     shapes go smallest first, up to 64 profiles. The exit status is 1 if there is a counterexample.
     """
+    from cxsearch.commands.verify import hunt as search
     from cxsearch.report import verdicts
     from cxsearch.report.terminal import console
-    from cxsearch.search.verify import hunt as search
 
     results, interrupted = searching.run(search, claim, **options)
     if as_json:

@@ -19,9 +19,9 @@ from cxsearch.cli.common import FINE, emit, evaluator_option, hide_option
 @searching.archive_options
 def minimize(as_json: bool, **options: Any) -> None:
     """Find the worst game under each evaluator, and prove how bad it can get."""
+    from cxsearch.commands.minimize import minimize as search
     from cxsearch.report import minima
     from cxsearch.report.terminal import console
-    from cxsearch.search.minimize import minimize as search
 
     results, interrupted = searching.run(search, **options)
     if as_json:

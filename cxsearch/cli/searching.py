@@ -10,7 +10,7 @@ from cxsearch.cli.common import BAD_INPUT, INTERRUPTED, findings_option, json_op
 from cxsearch.errors import Interrupted
 
 if TYPE_CHECKING:
-    from cxsearch.claims.results import Result
+    from cxsearch.problem.results import Result
 
 Decorator = Callable[[Any], Any]
 

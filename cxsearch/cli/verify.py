@@ -20,9 +20,9 @@ def verify(claims: tuple[str, ...], as_json: bool, require_proof: bool, **option
     A statement that should hold is proved on all shapes up to 8 profiles, unless others are named. The exit
     status is 1 if a verdict is not the expected one.
     """
+    from cxsearch.commands.verify import verify as search
     from cxsearch.report import verdicts
     from cxsearch.report.terminal import console
-    from cxsearch.search.verify import verify as search
 
     results, interrupted = searching.run(search, *claims, **options)
     surprises = [result for result in results if not result.as_expected]

@@ -11,11 +11,11 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from cxsearch import exact
 from cxsearch.errors import InputError, LimitError
-from cxsearch.exact import Array, Number, Table
-from cxsearch.game import Game
-from cxsearch.shapes import check_size
+from cxsearch.games import exact
+from cxsearch.games.exact import Array, Number, Table
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import check_size
 
 Floats = NDArray[np.float64]
 

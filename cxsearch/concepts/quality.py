@@ -3,14 +3,14 @@
 from fractions import Fraction
 from functools import cached_property
 
-from cxsearch import exact
-from cxsearch.concepts.reduction import reduce, sorted_dominance
 from cxsearch.concepts.solutions import class_labels, parse_concept, solve
 from cxsearch.errors import InputError, choice
-from cxsearch.evaluators import EvaluatorLike, Family, parse_evaluator
-from cxsearch.exact import Mask
-from cxsearch.game import Game
-from cxsearch.links import HideLike, parse_hide
+from cxsearch.games import exact
+from cxsearch.games.evaluators import EvaluatorLike, Family, parse_evaluator
+from cxsearch.games.exact import Mask
+from cxsearch.games.game import Game
+from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.reduction import reduce, sorted_dominance
 
 MEASURES = ("q-minus", "q-plus")
 

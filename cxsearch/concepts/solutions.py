@@ -9,11 +9,11 @@ from itertools import compress, product
 
 import numpy as np
 
-from cxsearch.concepts.sweep import CLASSES, CODES, POTENTIALS, sweep
 from cxsearch.errors import choice
-from cxsearch.exact import Array, Mask, Table
-from cxsearch.game import Game
-from cxsearch.shapes import Profile
+from cxsearch.games.exact import Array, Mask, Table
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Profile
+from cxsearch.kernels.dispatch import CLASSES, CODES, POTENTIALS, sweep
 
 CONCEPTS = tuple(CODES)
 

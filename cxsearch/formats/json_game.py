@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from cxsearch import exact
 from cxsearch.errors import InputError, LimitError, brief, unknown
 from cxsearch.formats.numerals import compact
-from cxsearch.game import Game, Labels
+from cxsearch.games import exact
+from cxsearch.games.game import Game, Labels
 
 FORMAT = "cxsearch-game/1"
 _KEYS = ("format", "welfare", "utilities", "title", "players", "actions")

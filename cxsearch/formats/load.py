@@ -6,7 +6,7 @@ from pathlib import Path
 from cxsearch.errors import InputError
 from cxsearch.formats import json_game, nfg, npz
 from cxsearch.formats.atomic import PathLike
-from cxsearch.game import Game
+from cxsearch.games.game import Game
 
 
 def load(path: PathLike, welfare: str | None = None) -> Game:

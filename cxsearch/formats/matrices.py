@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cxsearch.exact import Array, Mask, Table
 from cxsearch.formats.names import action_name, indexed
-from cxsearch.game import Game
+from cxsearch.games.exact import Array, Mask, Table
+from cxsearch.games.game import Game
 
 
 @dataclass(frozen=True)

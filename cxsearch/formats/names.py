@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from cxsearch.game import Game
-from cxsearch.shapes import Profile
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Profile
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"

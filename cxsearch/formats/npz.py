@@ -11,12 +11,12 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 import numpy as np
 from numpy.lib import format as npy
 
-from cxsearch import exact
 from cxsearch.errors import InputError, LimitError, choice
-from cxsearch.exact import Array
 from cxsearch.formats import json_game
-from cxsearch.game import Game
-from cxsearch.shapes import check_size
+from cxsearch.games import exact
+from cxsearch.games.exact import Array
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import check_size
 
 _NAMES = ("utilities", "welfare", "labels")
 _MAX_TEXT_BYTES = 2**30

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from cxsearch.exact import Array
+from cxsearch.games.exact import Array
 
 _NOT_DECIMAL = re.compile(r"[^-+.0-9e ]")
 _FAR_EXPONENT = re.compile(r"e[-+]?[0-9]{3}")

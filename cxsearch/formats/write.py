@@ -5,7 +5,7 @@ from pathlib import Path
 from cxsearch.errors import InputError, choice
 from cxsearch.formats import json_game, latex, nfg, npz
 from cxsearch.formats.atomic import PathLike, write_atomically
-from cxsearch.game import Game
+from cxsearch.games.game import Game
 
 _WRITERS = {"json": json_game.write, "nfg": nfg.write, "npz": npz.write, "latex": latex.write}
 SUFFIXES = {"json": ".json", "nfg": ".nfg", "npz": ".npz", "latex": ".tex"}

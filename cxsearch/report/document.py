@@ -9,9 +9,9 @@ from cxsearch.archive.index import COLUMNS, cells, describe, in_order, proved
 from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.bounds import paper_bound
-from cxsearch.claims.results import Minimum
 from cxsearch.errors import InputError
 from cxsearch.formats.names import visible
+from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.frontier import by_objective, frontier_picture
 from cxsearch.report.notebook import filled

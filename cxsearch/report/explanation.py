@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from cxsearch.claims.question import Question, terms
-from cxsearch.claims.tree import Quality, Solutions
+from cxsearch.concepts.descent import Step, descent
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.reduction import multisets
 from cxsearch.concepts.solutions import best_replies, parse_concept
-from cxsearch.concepts.way_down import Step, descent
-from cxsearch.evaluators import name_of
-from cxsearch.exact import Array, Mask, Table
 from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
 from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text, visible
-from cxsearch.game import Game
-from cxsearch.links import hidden_from, parse_links
+from cxsearch.games.evaluators import name_of
+from cxsearch.games.exact import Array, Mask, Table
+from cxsearch.games.game import Game
+from cxsearch.games.links import hidden_from, parse_links
+from cxsearch.games.reduction import multisets
+from cxsearch.language.tree import Quality, Solutions
+from cxsearch.problem.question import Question, terms
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 
 _SHOWN_MATRICES = 64

@@ -8,13 +8,13 @@ from math import nan, prod
 from typing import TYPE_CHECKING
 
 from cxsearch.catalog.bounds import paper_bound, paper_promise
-from cxsearch.claims.results import Minimum
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.formats.names import visible
+from cxsearch.games.shapes import shape_text
+from cxsearch.problem.results import Minimum
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.wording import scope_text, subject_text
-from cxsearch.shapes import shape_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

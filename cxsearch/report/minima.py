@@ -7,14 +7,14 @@ from typing import Any
 
 from rich.console import Console
 
-from cxsearch import exact
 from cxsearch.catalog.bounds import paper_bound
-from cxsearch.claims.results import Minimum
 from cxsearch.formats.json_game import to_json
+from cxsearch.games import exact
+from cxsearch.games.shapes import shape_text
+from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
 from cxsearch.report.wording import scope_text, shapes_text, subject_text
-from cxsearch.shapes import shape_text
 
 
 def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:

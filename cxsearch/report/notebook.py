@@ -1,20 +1,20 @@
 """Games and results as HTML, which a notebook shows in place of their `repr`."""
 
-from functools import cache
+from functools import cache, singledispatch
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cxsearch.catalog.bounds import paper_bound
-from cxsearch.claims.question import Question, Witness
-from cxsearch.claims.results import Minimum, Result, Verdict
+from cxsearch.commands.analyze import Analysis
 from cxsearch.formats.names import visible
-from cxsearch.game import Game
-from cxsearch.report.analysis import Analysis
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import shape_text
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.results import Minimum, Result, Verdict
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.overview import overview
 from cxsearch.report.wording import scope_text, subject_text
-from cxsearch.shapes import shape_text
 
 
 @cache
@@ -30,10 +30,17 @@ def filled(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
+@singledispatch
+def html(shown: object) -> str:
+    raise TypeError(shown)
+
+
+@html.register
 def game_html(game: Game) -> str:
     return filled("notebook.html", title=visible(game.labels.title), sections=[game_section(game)])
 
 
+@html.register
 def analysis_html(analysis: Analysis) -> str:
     result, concept = analysis.worst()
     sections = [game_section(analysis.game), *(s for paragraph in overview(analysis) for s in paragraph)]
@@ -41,6 +48,7 @@ def analysis_html(analysis: Analysis) -> str:
     return filled("notebook.html", title=visible(analysis.game.labels.title), sections=sections)
 
 
+@html.register
 def result_html(result: Result) -> str:
     """A `Minimum` or a `Verdict`, with its witness and why that witness fails."""
     assert isinstance(result, Minimum | Verdict)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from cxsearch.concepts.cycles import FourCycle
+from cxsearch.commands.analyze import Analysis, Outcome
 from cxsearch.concepts.logit import Stationary
 from cxsearch.concepts.solutions import CONCEPTS
 from cxsearch.formats.names import player_name, profile_name, visible
-from cxsearch.game import Game
-from cxsearch.report.analysis import Analysis, Outcome
+from cxsearch.games.four_cycles import FourCycle
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import shape_text
 from cxsearch.report.explanation import Section
 from cxsearch.report.wording import counted, number, set_text, welfare_text
-from cxsearch.shapes import shape_text
 
 _SHOWN_STATES = 4
 

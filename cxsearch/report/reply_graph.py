@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import parse_concept
-from cxsearch.concepts.way_down import descent
 from cxsearch.errors import InputError
-from cxsearch.evaluators import name_of
-from cxsearch.exact import Mask
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.formats.names import action_label, visible
-from cxsearch.game import Game
+from cxsearch.games.evaluators import name_of
+from cxsearch.games.exact import Mask
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Profile
 from cxsearch.report.figure import COLOURS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.reply_layout import MAX_ARROWS, MAX_NAMED, Edge, Layout, lay_out
-from cxsearch.shapes import Profile
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cxsearch.concepts.descent import Step
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import best_replies, profiles_of
-from cxsearch.concepts.way_down import Step
-from cxsearch.exact import Array, Mask
-from cxsearch.game import Game
-from cxsearch.shapes import Profile
+from cxsearch.games.exact import Array, Mask
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Profile
 
 MAX_WHOLE = 18
 """A game with more profiles is drawn in part: the path from the optimum, and the recurrent states."""

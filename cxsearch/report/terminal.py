@@ -15,7 +15,7 @@ from rich.text import Text
 from cxsearch.concepts.quality import Failure
 from cxsearch.formats.matrices import Matrix
 from cxsearch.formats.names import visible
-from cxsearch.game import Game
+from cxsearch.games.game import Game
 from cxsearch.report.explanation import Section, explain, game_section
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

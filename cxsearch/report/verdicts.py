@@ -5,16 +5,16 @@ from typing import Any
 
 from rich.console import Console
 
-from cxsearch import exact
-from cxsearch.claims import tree as t
-from cxsearch.claims.question import ALWAYS, conditions
-from cxsearch.claims.results import Verdict
 from cxsearch.formats.json_game import to_json
 from cxsearch.formats.names import visible
+from cxsearch.games import exact
+from cxsearch.games.shapes import shape_text
+from cxsearch.language import tree as t
+from cxsearch.problem.question import ALWAYS, conditions
+from cxsearch.problem.results import Verdict
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
 from cxsearch.report.wording import number, set_text, shapes_text
-from cxsearch.shapes import shape_text
 
 
 def term_values(result: Verdict) -> dict[str, str]:

@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from cxsearch.commands.analyze import Analysis
 from cxsearch.concepts.logit import largest_beta, stationary
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.formats.names import visible
-from cxsearch.report.analysis import Analysis
+from cxsearch.games.shapes import check_size
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
-from cxsearch.shapes import check_size
 
 MAX_PROFILES = 250
 _POINTS = 61

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from cxsearch.claims.question import Objective, Question
 from cxsearch.concepts.quality import best, worst
-from cxsearch.exact import Mask
 from cxsearch.formats.names import player_name, profile_name, visible
-from cxsearch.game import Game
-from cxsearch.shapes import Shape, shape_text
+from cxsearch.games.exact import Mask
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Shape, shape_text
+from cxsearch.problem.question import Objective, Question
 
 MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
 # Beyond this many profiles a game is summarised.

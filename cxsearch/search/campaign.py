@@ -6,16 +6,17 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from cxsearch.claims.floor import ANYTHING, Bound
-from cxsearch.claims.question import ALWAYS, Objective, Question
-from cxsearch.claims.results import Sampling
-from cxsearch.evaluators import Weighted
-from cxsearch.search import portfolio, proving
-from cxsearch.search.embedding import embeddings, padded
-from cxsearch.search.polish import Found, judged
-from cxsearch.search.proving import Proof
-from cxsearch.search.scheduler import Lane, Scheduler
-from cxsearch.shapes import Shape, fits
+from cxsearch.engines import proving
+from cxsearch.engines.proving import Proof
+from cxsearch.games.evaluators import Weighted
+from cxsearch.games.shapes import Shape, fits
+from cxsearch.lemmas.loss_bound import ANYTHING, Bound
+from cxsearch.problem.question import ALWAYS, Objective, Question
+from cxsearch.problem.results import Sampling
+from cxsearch.runtime.scheduler import Lane, Scheduler
+from cxsearch.search import portfolio
+from cxsearch.witnesses.embedding import embeddings, padded
+from cxsearch.witnesses.polish import Found, judged
 
 
 class Campaign:

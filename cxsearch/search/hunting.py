@@ -5,22 +5,22 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from cxsearch.claims import tree as t
-from cxsearch.claims.evaluate import constant
-from cxsearch.claims.floor import ANYTHING
-from cxsearch.claims.goals import goals, steered
-from cxsearch.claims.question import Claim, Objective, Question, uses_evaluator
-from cxsearch.claims.results import Sampling, Verdict
-from cxsearch.claims.statement import Statement
-from cxsearch.evaluators import Evaluator, Weighted, name_of
-from cxsearch.game import Game
+from cxsearch.engines.scoring import MEMBERS, witness_of
+from cxsearch.games.evaluators import Evaluator, Weighted, name_of
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Shape, shape_text
+from cxsearch.games.space import Space
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import constant
+from cxsearch.lemmas.loss_bound import ANYTHING
+from cxsearch.problem.goals import goals, steered
+from cxsearch.problem.question import Claim, Objective, Question, uses_evaluator
+from cxsearch.problem.results import Sampling, Verdict
+from cxsearch.problem.statement import Statement
+from cxsearch.runtime.scheduler import Lane, Scheduler, Steps, Task
 from cxsearch.search.campaign import Campaign
-from cxsearch.search.polish import Found, judged
-from cxsearch.search.scheduler import Lane, Scheduler, Steps, Task
-from cxsearch.search.scoring import MEMBERS, witness_of
-from cxsearch.search.shrinking import shrink
-from cxsearch.shapes import Shape, shape_text
-from cxsearch.space import Space
+from cxsearch.witnesses.polish import Found, judged
+from cxsearch.witnesses.shrinking import shrink
 
 # The next shape opens when each open one has had this much, times the number that are open.
 _TURN = 1.5

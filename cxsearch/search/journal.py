@@ -8,12 +8,12 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
-from cxsearch.claims.floor import ANYTHING, Bound
-from cxsearch.claims.question import Witness
 from cxsearch.formats.atomic import write_atomically
 from cxsearch.formats.json_game import from_json, to_json
+from cxsearch.lemmas.loss_bound import ANYTHING, Bound
+from cxsearch.problem.question import Witness
 from cxsearch.search.campaign import Campaign
-from cxsearch.search.polish import judged
+from cxsearch.witnesses.polish import judged
 
 
 def _path(campaign: Campaign) -> Path | None:

@@ -4,9 +4,10 @@ import time
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from cxsearch.search import gridding, growing, proving, sampling, stacking
-from cxsearch.search.annealing import engine as annealing
-from cxsearch.search.scheduler import Lane
+from cxsearch.engines import cpsat as gridding
+from cxsearch.engines import growing, proving, sampling, stacking
+from cxsearch.engines.annealing import engine as annealing
+from cxsearch.runtime.scheduler import Lane
 
 if TYPE_CHECKING:
     from cxsearch.search.campaign import Campaign

@@ -6,13 +6,13 @@ from math import inf
 from typing import TypeVar
 
 from cxsearch.archive.finding import Provenance
-from cxsearch.claims.question import ALWAYS, Claim, Question
-from cxsearch.claims.results import Minimum, Result
 from cxsearch.errors import ArchiveError, Interrupted
-from cxsearch.evaluators import name_of
-from cxsearch.search.scheduler import Scheduler
+from cxsearch.games.evaluators import name_of
+from cxsearch.games.shapes import shape_text
+from cxsearch.problem.question import ALWAYS, Claim, Question
+from cxsearch.problem.results import Minimum, Result
+from cxsearch.runtime.scheduler import Scheduler
 from cxsearch.search.settings import Settings
-from cxsearch.shapes import shape_text
 
 R = TypeVar("R", bound=Result)
 

@@ -8,12 +8,12 @@ from math import inf
 from pathlib import Path
 from typing import Any, TypedDict
 
-from cxsearch import exact
 from cxsearch.archive.store import Archive
-from cxsearch.claims.question import Question
 from cxsearch.errors import InputError, LimitError, choice, unknown, whole_number
-from cxsearch.exact import Number
-from cxsearch.shapes import MAX_SOLVER_PROFILES, check_size
+from cxsearch.games import exact
+from cxsearch.games.exact import Number
+from cxsearch.games.shapes import MAX_SOLVER_PROFILES, check_size
+from cxsearch.problem.question import Question
 
 ENGINES = ("auto", "hypothesis", "anneal", "cpsat", "z3")
 MAX_SEARCH_PROFILES = 20_000

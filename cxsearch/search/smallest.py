@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import inf, prod
 
-from cxsearch.claims.floor import floor
-from cxsearch.claims.question import Question
-from cxsearch.claims.results import Minimum
+from cxsearch.games.shapes import Shape, fits
+from cxsearch.lemmas.loss_bound import floor
+from cxsearch.problem.question import Question
+from cxsearch.problem.results import Minimum
+from cxsearch.runtime.scheduler import Lane
 from cxsearch.search.campaign import Campaign
-from cxsearch.search.cells import Cells
-from cxsearch.search.polish import Found
-from cxsearch.search.scheduler import Lane
-from cxsearch.shapes import Shape, fits
+from cxsearch.search.minima import Cells
+from cxsearch.witnesses.polish import Found
 
 _AT_ONCE = 3
 

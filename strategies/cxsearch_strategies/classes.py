@@ -5,13 +5,13 @@ from math import ceil, prod
 import numpy as np
 from hypothesis import strategies as st
 
-from cxsearch.concepts.sweep import warm_up
-from cxsearch.exact import Array, Number
-from cxsearch.game import Game
-from cxsearch.links import HideLike, parse_hide, players_named
-from cxsearch.members import construct
-from cxsearch.shapes import Shape, ShapeLike
-from cxsearch.space import Space, parse_class, parse_epsilon
+from cxsearch.games.exact import Array, Number
+from cxsearch.games.game import Game
+from cxsearch.games.links import HideLike, parse_hide, players_named
+from cxsearch.games.members import construct
+from cxsearch.games.shapes import Shape, ShapeLike
+from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.kernels.dispatch import warm_up
 from cxsearch_strategies.sizes import shapes
 
 Shapes = ShapeLike | st.SearchStrategy[Shape] | None

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from cxsearch.errors import InputError
-from cxsearch.shapes import Shape
+from cxsearch.games.shapes import Shape
 
 
 def shapes(

@@ -1,0 +1,1 @@
+"""The library call behind each command: options in, frozen results out."""

@@ -1,0 +1,169 @@
+"""All that is known of one game under one set of failed links."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any
+
+from cxsearch.concepts.logit import Stationary, parse_beta, stationary
+from cxsearch.concepts.quality import MEASURES, Failure, Sets
+from cxsearch.concepts.solutions import CONCEPTS, profiles_of
+from cxsearch.display import Displayed
+from cxsearch.errors import InputError, brief
+from cxsearch.formats.json_game import labels_to_json
+from cxsearch.games import exact, space
+from cxsearch.games.evaluators import EvaluatorLike, name_of, parse_evaluators
+from cxsearch.games.exact import Mask, Number
+from cxsearch.games.four_cycles import FourCycle, four_cycle
+from cxsearch.games.game import Game
+from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.shapes import Profile
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Where play ends up in one game. A set is None if it differs among the evaluators of a family."""
+
+    masks: Mapping[str, Mask | None] = field(repr=False)
+    logit: tuple[Stationary, ...]
+    """One for each β; none for a family, which leaves the sizes of the proxies open."""
+
+    def _members(self, concept: str) -> frozenset[Profile] | None:
+        mask = self.masks[concept]
+        return None if mask is None else frozenset(profiles_of(mask))
+
+    @property
+    def pne(self) -> frozenset[Profile] | None:
+        return self._members("pne")
+
+    @property
+    def abr(self) -> frozenset[Profile] | None:
+        return self._members("abr")
+
+    @property
+    def ss(self) -> frozenset[Profile] | None:
+        return self._members("ss")
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction(Outcome):
+    """The outcome under one evaluator. For a family, Q under SS is an upper bound."""
+
+    evaluator: str
+    q_minus: Mapping[str, Fraction | None]
+    q_plus: Mapping[str, Fraction | None]
+    failure: Failure = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Displayed):
+    game: Game
+    hide: str
+    epsilon: Fraction
+    """The least ε of Definition 4, maximised over the links."""
+    classes: tuple[str, ...]
+    """The classes that the game belongs to with its W."""
+    cycle: FourCycle | None
+    """The proof that there is no exact potential."""
+    nominal: Outcome
+    results: tuple[Reduction, ...]
+
+    @property
+    def potential(self) -> bool:
+        """Whether the game has an exact potential, be it W or not."""
+        return self.cycle is None
+
+    def worst(self, concept: str | None = None) -> tuple[Reduction, str]:
+        """The evaluator and the concept with the least Q⁻, and then the least Q⁺: the case to explain."""
+
+        def harm(case: tuple[Reduction, str]) -> list[tuple[bool, Fraction]]:
+            values = case[0].q_minus[case[1]], case[0].q_plus[case[1]]
+            return [(q is None, min(q or Fraction(0), Fraction(1))) for q in values]
+
+        return min(
+            ((r, c) for c in ([concept] if concept else ["abr", "ss"]) for r in self.results), key=harm
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        how, cycle = self.game.normalisation, self.cycle
+        return {
+            "shape": list(self.game.shape),
+            "labels": labels_to_json(self.game.labels),
+            "hide": self.hide,
+            "epsilon": str(self.epsilon),
+            "welfare": {"source": how.source, "shift": str(how.shift), "scale": str(how.scale)},
+            "potential": self.potential,
+            "classes": list(self.classes),
+            "four_cycle": cycle
+            and {"profiles": cycle.profiles, "movers": cycle.movers, "gains": list(map(str, cycle.gains))},
+            "nominal": _outcome_json(self.nominal),
+            "results": [
+                {
+                    "evaluator": result.evaluator,
+                    **_outcome_json(result),
+                    "q_minus": {concept: exact.text(q) for concept, q in result.q_minus.items()},
+                    "q_plus": {concept: exact.text(q) for concept, q in result.q_plus.items()},
+                    **(
+                        {"sorted_dominance": bool(result.failure.reduced)} if result.failure.certified else {}
+                    ),
+                }
+                for result in self.results
+            ],
+        }
+
+
+def _outcome_json(outcome: Outcome) -> dict[str, Any]:
+    document: dict[str, Any] = {c: None if m is None else profiles_of(m) for c, m in outcome.masks.items()}
+    if outcome.logit:
+        document["logit"] = [
+            {
+                "beta": str(run.beta),
+                "floating_point": True,
+                "expected_welfare": run.welfare,
+                "distribution": run.distribution.tolist(),
+            }
+            for run in outcome.logit
+        ]
+    return document
+
+
+def analyze(
+    game: Game,
+    evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
+    *,
+    hide: HideLike = "1:2",
+    beta: Number | Iterable[Number] = (),
+) -> Analysis:
+    """The sets and Q of `game` under each evaluator (max, min, mean and sum by default), and each β."""
+    if not isinstance(game, Game):
+        raise InputError(f"analyze takes a Game, not {brief(game)}; use load(path) or paper_game(name)")
+    betas = [
+        parse_beta(b) for b in ([beta] if isinstance(beta, str) or not isinstance(beta, Iterable) else beta)
+    ]
+    hide, sets = parse_hide(hide), Sets(game)
+    failures = [Failure(sets, f, hide) for f in parse_evaluators(evaluator)]
+    # The cheap steps that can refuse come before the costly ones.
+    epsilon, logit = space.epsilon(game, hide), tuple(stationary(game, b) for b in betas)
+    return Analysis(
+        game,
+        hide,
+        epsilon,
+        tuple(name for name in space.CLASSES if space.in_class(game, name)),
+        four_cycle(game),
+        Outcome(MappingProxyType({concept: sets[concept] for concept in CONCEPTS}), logit),
+        tuple(_reduction(failure, betas) for failure in failures),
+    )
+
+
+def _reduction(failure: Failure, betas: list[Fraction]) -> Reduction:
+    sized = None if failure.certified else failure.reduced
+    q_minus, q_plus = (MappingProxyType({c: failure.bound(m, c) for c in CONCEPTS}) for m in MEASURES)
+    return Reduction(
+        MappingProxyType({concept: failure.states(concept) for concept in CONCEPTS}),
+        tuple(stationary(sized.game, b) for b in betas) if sized else (),
+        name_of(failure.evaluator),
+        q_minus,
+        q_plus,
+        failure,
+    )

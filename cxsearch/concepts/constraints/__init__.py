@@ -1,0 +1,1 @@
+"""Best replies, recurrence and stability of a game whose payoffs are unknowns."""

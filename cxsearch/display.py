@@ -1,0 +1,13 @@
+"""How a notebook shows a game or a result, without those knowing of the code that lays them out."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+
+class Displayed:
+    """The package sets `render` when it is imported."""
+
+    render: ClassVar[Callable[[object], str]]
+
+    def _repr_html_(self) -> str:
+        return Displayed.render(self)

@@ -1,0 +1,1 @@
+"""The definitions as constraints, and nothing else. Every proof trusts these."""

@@ -1,0 +1,93 @@
+"""A game laid out for the annealing kernels."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from cxsearch.games import exact
+from cxsearch.games.evaluators import Weighted
+from cxsearch.games.exact import Array, Table
+from cxsearch.games.game import Game
+from cxsearch.games.links import hidden_from
+from cxsearch.games.reduction import multisets
+from cxsearch.games.space import CLASSES, Space
+
+MARGINAL, POTENTIAL, GENERAL = map(CLASSES.index, ("marginal", "potential", "general"))
+
+
+class Rules(NamedTuple):
+    """What stays fixed during a run. Welfare runs from 0 to `top`, and ε is `eps`."""
+
+    game_class: int
+    top: int
+    eps: int
+    step: int
+    """The size of a typical change to a payoff."""
+    shape: Array
+    strides: Array
+    starts: Array
+    """`starts[i, a]`: the first profile on player i's line through a."""
+    links: Array
+    counts: Array
+    """How many profiles each player cannot tell apart; 1 for a player who sees all."""
+    groups: Array
+    """`groups[i, a]`: the first of those around a. The others lie at `offsets[i]` from it."""
+    offsets: Array
+    weights: Array
+    """The evaluator, on sorted payoffs and times `scale`. With `scale` 0, sorted dominance is required."""
+    scale: int
+
+
+def rules(space: Space, evaluator: Weighted | None, top: int, eps: int, step: int) -> Rules:
+    shape, observers = space.shape, hidden_from(space.links)
+    index = np.arange(space.profiles).reshape(shape)
+    blocks = [multisets(index, observers.get(i, ())) for i in range(space.players)]
+    counts = np.array([block.shape[-1] for block in blocks])
+    offsets, weights = np.zeros((2, space.players, counts.max()), np.int64)
+    fractions = [
+        evaluator.weights(k) if evaluator and i in observers else [Fraction(1)]
+        for i, k in enumerate(counts.tolist())
+    ]
+    scale = int(np.lcm.reduce([w.denominator for row in fractions for w in row])) if evaluator else 0
+    for i, block in enumerate(blocks):
+        offsets[i, : counts[i]] = block.ravel()[: counts[i]]
+        weights[i, : len(fractions[i])] = [int(w * scale) for w in fractions[i]]
+
+    def spread(parts: list[Array]) -> Array:
+        return np.array([np.broadcast_to(part, shape).ravel() for part in parts])
+
+    return Rules(
+        CLASSES.index(space.game_class),
+        top,
+        eps,
+        step,
+        np.array(shape),
+        np.array([space.profiles // np.prod(shape[: i + 1]) for i in range(space.players)]),
+        spread([index.take([0], i) for i in range(space.players)]),
+        np.array(space.links),
+        counts,
+        spread([block[..., 0] for block in blocks]),
+        offsets,
+        weights,
+        scale,
+    )
+
+
+def blank(space: Space, top: int, peak: int) -> Array:
+    """Utilities and welfare, one row each, of a game that is worth nothing away from the profile `peak`."""
+    w = np.zeros(space.shape, np.int64)
+    hidden = {j for _, j in space.links}
+    w[tuple(slice(None) if j in hidden else a for j, a in enumerate(np.unravel_index(peak, space.shape)))] = (
+        top
+    )
+    u = [w - w.take([0], i) if space.game_class == "marginal" else w for i in range(space.players)]
+    return np.array([*u, w]).reshape(space.players + 1, -1)
+
+
+def as_game(space: Space, tables: Array, lift: int) -> Game:
+    """The game of these rows, with `lift` added to W so that ε is a smaller share of its maximum."""
+    rows = exact.roomy(tables, lift + 2).reshape(-1, *space.shape)
+    lifts = [0 if space.game_class == "marginal" else lift] * space.players + [lift]
+    *utilities, welfare = (Table(row + by, Fraction(1)) for row, by in zip(rows, lifts, strict=True))
+    return Game.from_tables(utilities, welfare)

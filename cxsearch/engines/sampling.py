@@ -1,0 +1,109 @@
+"""The Hypothesis engine: games from the public strategies, steered by `target()`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from cxsearch.engines.scoring import Tally, witness_of
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.results import Sampling
+from cxsearch.runtime.budget import Budget
+from cxsearch.runtime.scheduler import Steps, Task
+from cxsearch.witnesses.polish import Found, polish
+
+if TYPE_CHECKING:
+    from cxsearch.search.campaign import Campaign
+
+
+class _Stop(BaseException):
+    """Leaves Hypothesis without being taken for a failing test."""
+
+
+@contextmanager
+def _own_folder() -> Iterator[None]:
+    """Hypothesis writes `.hypothesis/` even with no database, and the user's folder is not the place."""
+    from hypothesis import configuration
+    from platformdirs import user_cache_path
+
+    before = vars(configuration).get("__hypothesis_home_directory")
+    configuration.set_hypothesis_home_dir(user_cache_path("cxsearch") / "hypothesis")
+    try:
+        yield
+    finally:
+        configuration.set_hypothesis_home_dir(before)
+
+
+def draw_witnesses(
+    budget: Budget, question: Question, seed: int, see: Callable[[Witness], float | None]
+) -> None:
+    """Show candidates to `see`, which returns a score to raise, or None to stop."""
+    import hypothesis
+    from hypothesis import strategies as st
+
+    from cxsearch_strategies.classes import members
+
+    space, errors = question.space, []
+    # A bound in ε may say nothing until ε is small beside the number of profiles, so all scales are visited.
+    scales = [Fraction(1, k) for k in (10, 2, 1, 10 * space.profiles, 20 * space.profiles, 1000)]
+    bounds = [*scales, Fraction(0), None] if space.epsilon is None else [space.epsilon]
+    cost = (30 + space.profiles * space.players) / 40_000
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=int(budget.work / cost) + 1,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.target],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(
+        st.one_of([members(replace(space, epsilon=bound)) for bound in bounds]),
+        st.integers(0, 255 * question.needs_proxy),
+    )
+    def search(game: Any, member: int) -> None:
+        budget.work -= cost
+        try:
+            score = see(witness_of(question, game, member))
+        except Exception as error:
+            # An error in the user's function is theirs to see as it is, not shrunk and wrapped.
+            errors.append(error)
+            raise _Stop from None
+        if score is None or budget.spent:
+            raise _Stop
+        hypothesis.target(score)
+
+    with _own_folder(), suppress(_Stop):
+        search()
+    if errors:
+        raise errors[0]
+
+
+def sample(
+    budget: Budget, question: Question, seed: int, target: Fraction | None
+) -> tuple[Found | None, Sampling]:
+    tally = Tally(question, "hypothesis")
+
+    def see(witness: Witness) -> float | None:
+        score = tally.score(witness)
+        reached = target is not None and tally.best is not None and tally.best.value <= target
+        return None if tally.settled or reached else score
+
+    draw_witnesses(budget, question, seed, see)
+    return polish(budget, question, tally.best, target), tally.sampling
+
+
+def lane(campaign: "Campaign", first: bool) -> Steps:
+    work = 0.15
+    while True:
+        # Every claim is sampled once, proved or not, to say how tight it is.
+        while not (campaign.searching or (first and campaign.unsampled and not campaign.best)):
+            yield None
+        found, sampling = yield Task(sample, (campaign.question, campaign.seed(), campaign.target), work)
+        campaign.unsampled = False
+        campaign.sampling += sampling
+        campaign.offer(found)
+        work = min(2 * work, 1.5)

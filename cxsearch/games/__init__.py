@@ -1,0 +1,1 @@
+"""Games, their classes and spaces, exact numbers, links and evaluators."""

@@ -1,0 +1,225 @@
+"""The game: exact utilities and a welfare function, normalised so that W ≥ 0 and max W = 1."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+
+from cxsearch.display import Displayed
+from cxsearch.errors import InputError, choice
+from cxsearch.games import exact
+from cxsearch.games.exact import Array, Table
+from cxsearch.games.shapes import Profile, Shape, ShapeLike, check_size, parse_shape, shape_text
+
+WELFARE_RULES = ("potential", "sum")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Names to show. They never affect a result, and empty ones mean numbers."""
+
+    title: str = ""
+    players: tuple[str, ...] = ()
+    actions: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Normalisation:
+    """W = (source + shift) / scale, and each utility is the given one divided by scale."""
+
+    source: str
+    """`supplied`, `common` (identical interests), `potential` or `sum`."""
+    shift: Fraction
+    scale: Fraction
+
+
+class Game(Displayed):
+    """An immutable game in strategic form.
+
+    `utilities` has the shape (players, *shape) and `welfare` the shape (*shape). Without utilities the
+    interests are identical. Without welfare, W is the common payoff, else the exact potential, else the sum
+    of the payoffs; `welfare="potential"` or `"sum"` makes that choice.
+    """
+
+    shape: Shape
+    labels: Labels
+    payoffs: Array
+    """The utilities times `unit`, as a read-only exact array: what the kernels work on."""
+    _denominator: Fraction
+    _welfare: Array | str | None
+
+    def __init__(self, utilities: Any = None, welfare: Any = None, *, labels: Labels | None = None) -> None:
+        rule = choice("welfare", welfare, WELFARE_RULES) if isinstance(welfare, str) else None
+        u = None if utilities is None else exact.as_array(utilities, "utilities")
+        w = None if welfare is None or rule else exact.as_array(welfare, "welfare")
+        shape = _shape_of(u, w)
+        if w is None:
+            assert u is not None
+            payoffs, denominator = exact.over_denominator(u, "utilities")
+        elif u is None:
+            w, denominator = exact.over_denominator(w, "welfare")
+            payoffs = np.broadcast_to(exact.narrow(w - min(w.min(), 0)), (len(shape), *shape))
+        else:
+            given = exact.over_denominator(u, "utilities"), exact.over_denominator(w, "welfare")
+            (payoffs, w), denominator = exact.common([Table(top, Fraction(d)) for top, d in given])
+        self._set(payoffs, rule or w, Fraction(denominator), labels)
+        if rule == "potential" and self.potential is None:
+            raise InputError("welfare 'potential': this game has no exact potential; use 'sum'")
+
+    def _set(
+        self, payoffs: Array, welfare: Array | str | None, unit: Fraction, labels: Labels | None
+    ) -> None:
+        payoffs.flags.writeable = False
+        shape, labels = payoffs.shape[1:], labels or Labels()
+        if labels.players and len(labels.players) != len(shape):
+            raise InputError(f"{len(labels.players)} player labels for {len(shape)} players")
+        if labels.actions and tuple(map(len, labels.actions)) != shape:
+            raise InputError(f"the action labels do not match the shape {shape_text(shape)}")
+        vars(self).update(shape=shape, labels=labels, payoffs=payoffs, _welfare=welfare, _denominator=unit)
+
+    @classmethod
+    def from_function(
+        cls,
+        shape: ShapeLike,
+        utilities: Callable[[Profile], Sequence[Any]] | None = None,
+        welfare: Callable[[Profile], Any] | str | None = None,
+        *,
+        labels: Labels | None = None,
+    ) -> "Game":
+        """The game in which `utilities(profile)` lists all players' payoffs and `welfare(profile)` is W."""
+        shape = parse_shape(shape)
+        u = None
+        if utilities is not None:
+            u = exact.as_array([utilities(a) for a in np.ndindex(shape)], "utilities")
+            if u.shape[1:] != (len(shape),):
+                raise InputError(f"utilities(profile) must return {len(shape)} payoffs, one for each player")
+            u = u.T.reshape(len(shape), *shape)
+        if not callable(welfare):
+            return cls(u, welfare, labels=labels)
+        w = np.fromiter(map(welfare, np.ndindex(shape)), object).reshape(shape)
+        return cls(u, w, labels=labels)
+
+    @classmethod
+    def from_tables(cls, utilities: Sequence[Table], welfare: Table, labels: Labels | None = None) -> "Game":
+        """A game from tables that are exact already, such as parts of other games."""
+        (w, *u), unit = exact.common([welfare, *utilities])
+        game = cls.__new__(cls)
+        game._set(np.stack([np.broadcast_to(x, w.shape) for x in u]), w, Fraction(unit), labels)
+        return game
+
+    def with_welfare(self, rule: str) -> "Game":
+        """The same payoffs with W chosen as the `potential` or the `sum`."""
+        game = Game(self.payoffs, rule, labels=self.labels)
+        vars(game)["_denominator"] = self._denominator
+        return game
+
+    @property
+    def players(self) -> int:
+        return len(self.shape)
+
+    @property
+    def profiles(self) -> int:
+        return int(self.payoffs[0].size)
+
+    @property
+    def welfare(self) -> Table:
+        return self._normalised[0]
+
+    @property
+    def normalisation(self) -> Normalisation:
+        return self._normalised[1]
+
+    @property
+    def unit(self) -> Fraction:
+        """The entry of `payoffs` that stands for a utility of 1."""
+        return self.welfare.unit
+
+    @property
+    def utilities(self) -> tuple[Table, ...]:
+        return tuple(Table(u, self.unit) for u in self.payoffs)
+
+    @cached_property
+    def potential(self) -> Array | None:
+        """The exact potential with minimum 0, in the units of `payoffs`, if the game has one."""
+        total = np.zeros(self.shape, self.payoffs.dtype)
+        for i, u in enumerate(self.payoffs):
+            # The step of player i on the path that leaves (0, ..., 0) one player at a time.
+            step = u[(slice(None),) * (i + 1) + (slice(1),) * (self.players - i - 1)]
+            total += step - step.take([0], i)
+        return exact.narrow(total - total.min()) if self.has_potential(total) else None
+
+    def has_potential(self, candidate: Array) -> bool:
+        """Equation 2, for a candidate in the units of `payoffs`."""
+        gaps = (u - candidate for u in self.payoffs)
+        return all((gap == gap.take([0], i)).all() for i, gap in enumerate(gaps))
+
+    @cached_property
+    def _normalised(self) -> tuple[Table, Normalisation]:
+        # Lazy, because the solution concepts do not need W.
+        given, u = self._welfare, self.payoffs
+        if isinstance(given, np.ndarray):
+            source, w = "supplied", given
+        elif given is None and all((x == u[0]).all() for x in u[1:]):
+            source, w = "common", u[0]
+        elif given != "sum" and self.potential is not None:
+            source, w = "potential", self.potential
+        else:
+            source, w = "sum", u.sum(0)
+        low = min(w.min(), 0)
+        w = exact.narrow(w - low)
+        w.flags.writeable = False
+        unit = exact.scalar(w.max()) or self._denominator
+        shift, scale = -exact.scalar(low) / self._denominator, unit / self._denominator
+        return Table(w, unit), Normalisation(source, shift, scale)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Game is immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Game is immutable")
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.payoffs, self._welfare, self._denominator, self.labels
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._set(*state)
+
+    def __eq__(self, other: object) -> bool:
+        """Games are equal when their normalised values are."""
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self.welfare == other.welfare and self.utilities == other.utilities
+
+    def __hash__(self) -> int:
+        return hash((self.shape, *(x / self.unit for x in self.welfare.numerators.ravel()[:64].tolist())))
+
+    def __repr__(self) -> str:
+        if self.profiles > 200:
+            return f"<Game {shape_text(self.shape)}>"
+        return f"Game({[u.strings() for u in self.utilities]}, welfare={self.welfare.strings()})"
+
+
+def _shape_of(u: Array | None, w: Array | None) -> Shape:
+    for what, array in (("utilities", u), ("welfare", w)):
+        if array is not None and (array.ndim == 0 or array.size == 0):
+            raise InputError(f"{what}: expected a table with at least one action for each player")
+        if array is not None and isinstance(array.flat[0], list | tuple | np.ndarray):
+            raise InputError(f"{what}: the table is ragged; its rows differ in length")
+    if u is None:
+        if w is None:
+            raise InputError("a game needs utilities, a welfare table, or both")
+        check_size(w.shape)
+        return w.shape
+    shape = u.shape[1:]
+    check_size(shape)
+    if len(u) != len(shape):
+        raise InputError(
+            f"utilities: {len(u)} table(s) of {len(shape)} dimension(s); "
+            "a game has one table and one dimension for each player"
+        )
+    if w is not None and w.shape != shape:
+        raise InputError(f"welfare has the shape {shape_text(w.shape)}, the utilities {shape_text(shape)}")
+    return shape

@@ -1,0 +1,1 @@
+"""Loops over payoff arrays, in plain Python that numba can compile."""

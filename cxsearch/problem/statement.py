@@ -1,0 +1,108 @@
+"""A statement: a claim with its scope and the verdict expected of it, as a TOML file holds it."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from cxsearch.errors import InputError, brief, choice
+from cxsearch.games import exact
+from cxsearch.games.evaluators import Evaluator, parse_evaluators
+from cxsearch.games.links import parse_hide
+from cxsearch.games.shapes import Shape, parse_shapes
+from cxsearch.games.space import parse_class, parse_epsilon
+from cxsearch.problem.question import Claim, Condition
+
+_KEYS = (
+    *("name", "description", "claim", "exists", "assume", "let", "expect"),
+    *("class", "evaluators", "hide", "epsilon", "shapes", "construction"),
+)
+_SINGULAR = {"evaluator": "evaluators", "shape": "shapes"}
+
+
+@dataclass(frozen=True)
+class Construction:
+    """A catalogue game that should witness an existence statement at several values of one `let` name."""
+
+    game: str
+    vary: str
+    values: tuple[Fraction, ...]
+    parameter: str
+    """The game's parameter, as an expression in the `let` names."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    claim: Claim
+    game_class: str = "potential"
+    evaluators: tuple[Evaluator, ...] = parse_evaluators(None)
+    hide: str = "1:2"
+    epsilon: Fraction | None = None
+    shapes: tuple[Shape, ...] = ()
+    expect: str = "holds"
+    description: str = ""
+    construction: Construction | None = None
+
+    @property
+    def name(self) -> str:
+        return self.claim.name or self.claim.test.text
+
+
+def load_statement(path: Path) -> Statement:
+    try:
+        # Floats stay text, so that 0.1 is the decimal as written.
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=lambda s: s.replace("_", ""))
+        return _statement(table, path.stem)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _keys(table: Any, known: tuple[str, ...], what: str) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise InputError(f"{what} must be a table, not {brief(table)}")
+    keys = [choice("key", _SINGULAR.get(key.lower(), key), known) for key in table]
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise InputError(f"the key {twice[0]!r} is given twice")
+    return dict(zip(keys, table.values(), strict=True))
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _statement(given: Mapping[str, Any], stem: str) -> Statement:
+    table = _keys(given, _KEYS, "the file")
+    if ("claim" in table) == ("exists" in table):
+        raise InputError("give exactly one of the keys 'claim' and 'exists'")
+    if not isinstance(let := table.get("let", {}), dict):
+        raise InputError('let must be a table, as in let = { k = "profiles + 1" }')
+    let = {name: str(text) for name, text in let.items()}
+    test, assume = table.get("claim", table.get("exists")), table.get("assume")
+    name = str(table.get("name", stem))
+    claim = Claim(Condition.parse(test, let), Condition.parse(assume, let), "exists" in table, name)
+    hide = table.get("hide", "1:2")
+    return Statement(
+        claim,
+        parse_class(table.get("class", "potential")),
+        parse_evaluators(_listed(table.get("evaluators", []))),
+        parse_hide(hide),
+        parse_epsilon(table.get("epsilon")),
+        parse_shapes(_listed(table.get("shapes", []))),
+        choice("expectation", table.get("expect", "holds"), ("holds", "fails")),
+        str(table.get("description", "")),
+        _construction(table["construction"], claim, let) if "construction" in table else None,
+    )
+
+
+def _construction(given: Any, claim: Claim, let: Mapping[str, str]) -> Construction:
+    table = _keys(given, ("game", "vary", "values", "parameter"), "construction")
+    if not claim.exists or not {"game", "values"} <= set(table) or str(table.get("vary")) not in let:
+        raise InputError("a construction goes with 'exists', and needs game, values and vary (a let name)")
+    values = tuple(exact.rational(value, "construction value") for value in _listed(table["values"]))
+    return Construction(str(table["game"]), table["vary"], values, str(table.get("parameter", table["vary"])))

@@ -1,0 +1,1 @@
+"""Running tasks within a budget. Nothing here knows of games."""

@@ -1,0 +1,1 @@
+"""Making a witness better, smaller or larger. Each result is judged again."""

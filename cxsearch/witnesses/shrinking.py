@@ -1,0 +1,150 @@
+"""Shrinking a witness: fewer players, then fewer actions, then small numbers."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from math import gcd, lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from cxsearch.games import exact
+from cxsearch.games.exact import Array, Table
+from cxsearch.games.game import Game
+from cxsearch.problem.question import Question, Witness, players_needed
+from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.runtime.budget import Budget, Undecided
+from cxsearch.solvers.linear import total
+from cxsearch.witnesses.embedding import select
+from cxsearch.witnesses.polish import Found, judged
+
+Pass = Callable[[Question, Witness], Iterator[Witness]]
+
+_SOLVABLE = 36
+_GRIDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 40, 60, 100, 200, 1000, 6000)
+
+
+class Size(NamedTuple):
+    """The one order in which witnesses shrink."""
+
+    players: int
+    profiles: int
+    denominator: int
+    numerators: int
+
+
+def size(witness: Witness) -> Size:
+    game = witness.proxy or witness.game
+    tables, unit = exact.common([game.welfare, *witness.game.utilities, *game.utilities])
+    entries = [exact.scalar(x) / unit for table in tables for x in np.unique(table)]
+    denominator = lcm(*(x.denominator for x in entries))
+    numerators = sum(exact.scalar(abs(x.astype(object)).sum()) for x in tables) * denominator / unit
+    return Size(game.players, game.profiles, denominator, int(numerators))
+
+
+def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
+    shape = witness.game.shape
+    whole = [list(range(k)) for k in shape]
+    for i in reversed(range(players_needed(question.subject, question.space.hide), len(shape))):
+        for action in whole[i]:
+            yield select(witness, [[action] if j == i else own for j, own in enumerate(whole)], without=i)
+    for i, count in enumerate(shape):
+        spans = [(start, count // 2) for start in (count // 2, 0) if count > 3] + [
+            (a, 1) for a in range(count)
+        ]
+        for start, length in spans * (count > 1):
+            yield select(
+                witness,
+                [own[:start] + own[start + length :] if j == i else own for j, own in enumerate(whole)],
+            )
+
+
+def _rebuilt(question: Question, w: Array, rest: list[Array], proxied: bool) -> Witness:
+    """A game of the class from W and from tables that the class leaves free."""
+    players, game_class = w.ndim, question.space.game_class
+    if game_class == "marginal":
+        utilities = [w - w.take([0], i) for i in range(players)]
+    else:
+        utilities = [x + w * (game_class != "general") for x in rest[:players]]
+    welfare, *tables = (Table(exact.narrow(x), Fraction(1)) for x in (w, *utilities, *rest[players:]))
+    game = Game.from_tables(tables[:players], welfare)
+    if not proxied:
+        return Witness(game)
+    observers = {i for i, _ in question.space.links}
+    proxies = [tables[players + i] if i in observers else tables[i] for i in range(players)]
+    return Witness(game, Game.from_tables(proxies, welfare))
+
+
+def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
+    """Roundings to coarse grids, whole tables set to 0, and then single values moved towards 0."""
+    game, proxied = witness.game, witness.proxy is not None
+    (w, *rest), _ = exact.common(
+        [game.welfare, *game.utilities, *(witness.proxy.utilities if witness.proxy else ())]
+    )
+    w, rest = w.astype(object), [x.astype(object) for x in rest]
+    if question.space.game_class != "general":
+        rest[: game.players] = [u - w for u in rest[: game.players]]
+    tables, top = [w, *rest], w.max()
+    for grid in (grid for grid in _GRIDS if grid < top):
+        rounded = [(2 * grid * x + top) // (2 * top) for x in tables]
+        yield _rebuilt(question, rounded[0], rounded[1:], proxied)
+    step = gcd(*(int(x) for table in tables for x in table.flat))
+    for k, table in enumerate(tables):
+        # Equal entries move together too, which keeps g_i constant along its lines and keeps ties.
+        places = [np.ones(table.shape, bool)] + [table == x for x in set(table.flat) if x]
+        if k == 0 or question.space.game_class == "general":
+            places += [np.arange(table.size).reshape(table.shape) == a for a in np.flatnonzero(table)]
+        for place in places:
+            for lowered in (0 * table, table - step * np.sign(table)):
+                changed = [np.where(place, lowered, x) if n == k else x for n, x in enumerate(tables)]
+                yield _rebuilt(question, changed[0], changed[1:], proxied)
+
+
+def _on_coarsest_grid(budget: Budget, question: Question, denominator: int) -> Witness | None:
+    """What CP-SAT finds afresh on grids coarser than the witness's."""
+    from cxsearch.solvers.cpsat_grid import Grid
+
+    with suppress(Undecided):
+        own = Budget(1, budget.deadline, budget.timed)
+        query = Query(question, own, Symmetry.ORDERED)
+        for grid in (grid for grid in _GRIDS if grid < denominator):
+            if witness := query.find(Grid(query.model, grid, objective=total(query.unknowns.welfare))):
+                return witness
+    return None
+
+
+def _descend(budget: Budget, question: Question, found: Found, candidates: Pass) -> Found:
+    """Take the first candidate that is smaller and no worse, for as long as there is one."""
+    least, pending = size(found.witness), candidates(question, found.witness)
+    while not budget.spent and (witness := next(pending, None)):
+        budget.work -= (100 + witness.game.profiles) * 2e-6
+        smaller = _judged(question, witness, found.engine) if size(witness) < least else None
+        if smaller and smaller.value <= found.value:
+            found, least, pending = smaller, size(witness), candidates(question, witness)
+    return found
+
+
+def _judged(question: Question, witness: Witness, engine: str) -> Found | None:
+    try:
+        return judged(question.at(witness.game.shape), witness, engine)
+    except (IndexError, ValueError):
+        # A Python predicate may be written for one shape, and then it rules out the others.
+        if question.encodable or witness.game.shape == question.space.shape:
+            raise
+        return None
+
+
+def shrink(budget: Budget, question: Question, found: Found, keep_shape: bool) -> Found:
+    """A witness of a claim that no single step makes smaller, as far as the budget goes."""
+
+    def trim(found: Found) -> Found:
+        return found if keep_shape else _descend(budget, question, found, fewer_actions)
+
+    found = trim(found)
+    question = question.at(found.witness.game.shape)
+    if question.encodable and question.space.profiles <= _SOLVABLE:
+        witness = _on_coarsest_grid(budget, question, size(found.witness).denominator)
+        if witness and size(witness) < size(found.witness):
+            found = replace(found, witness=witness)
+    return trim(_descend(budget, question, found, smaller_numbers))
