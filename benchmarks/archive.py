@@ -24,7 +24,7 @@ from cxsearch.problem.question import Objective, Question, Witness
 from measure import CXSEARCH, duration, process, row, table
 
 SHAPES = [(2, 2), (2, 2, 2), (3, 3), (3, 2, 3), (2, 2, 2, 2)]
-OBJECTIVE = Objective("q-minus", "ss")
+OBJECTIVE = Objective.of("q-minus", "ss")
 PROVENANCE = Provenance("python benchmarks/run.py archive", "random")
 
 
@@ -37,7 +37,9 @@ def fill(folder: Path, count: int, random: np.random.Generator) -> None:
     """Written directly, because `save` would keep only the few worst games."""
     for k, (shape, f) in enumerate(islice(zip(cycle(SHAPES), cycle(DEFAULT_EVALUATORS)), count)):
         game = potential_game(random, shape)
-        document = compose(OBJECTIVE, Space("potential", shape, epsilon(game)), Failure(game, f), PROVENANCE)
+        document = compose(
+            OBJECTIVE, Space.parse("potential", shape, epsilon(game)), Failure(game, f), PROVENANCE
+        )
         (folder / f"game-{k}.json").write_text(layout(document))
 
 
@@ -46,7 +48,7 @@ def command(*words: str) -> None:
 
 
 def save(archive: Archive, game: Game) -> Path:
-    question = Question(OBJECTIVE, Space("general", game.shape), parse_evaluator("mean"))
+    question = Question(OBJECTIVE, Space.parse("general", game.shape), parse_evaluator("mean"))
     return archive.save(question, Witness(game), PROVENANCE)
 
 

@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from cxsearch.commands.minimize import minimize as minimize
     from cxsearch.commands.verify import hunt as hunt
     from cxsearch.commands.verify import verify as verify
+    from cxsearch.concepts.definitions.abr import abr as abr
+    from cxsearch.concepts.definitions.pne import pne as pne
+    from cxsearch.concepts.definitions.ss import ss as ss
+    from cxsearch.concepts.definitions.strict_pne import strict_pne as strict_pne
     from cxsearch.concepts.quality import q_minus as q_minus
     from cxsearch.concepts.quality import q_plus as q_plus
-    from cxsearch.concepts.solutions import abr as abr
     from cxsearch.concepts.solutions import abr_classes as abr_classes
     from cxsearch.concepts.solutions import best_reply_paths_end as best_reply_paths_end
-    from cxsearch.concepts.solutions import pne as pne
-    from cxsearch.concepts.solutions import ss as ss
     from cxsearch.concepts.solutions import stochastic_potential as stochastic_potential
-    from cxsearch.concepts.solutions import strict_pne as strict_pne
     from cxsearch.concepts.solutions import weakly_acyclic as weakly_acyclic
     from cxsearch.errors import CxsearchError as CxsearchError
     from cxsearch.errors import InputError as InputError
@@ -43,8 +43,8 @@ _HOMES = {
     "catalog.games": "paper_game",
     "concepts.quality": "q_minus q_plus",
     "games.reduction": "mpd reduce",
-    "concepts.solutions": "abr abr_classes best_reply_paths_end pne ss stochastic_potential strict_pne "
-    "weakly_acyclic",
+    "concepts.solutions": "abr_classes best_reply_paths_end stochastic_potential weakly_acyclic",
+    **{f"concepts.definitions.{name}": name for name in ("abr", "pne", "ss", "strict_pne")},
     "errors": "CxsearchError InputError Interrupted",
     "games.game": "Game Labels",
     "formats.load": "load",

@@ -15,7 +15,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import groupby, pairwise, product
 from math import lcm
 from pathlib import Path
@@ -26,7 +26,9 @@ States = frozenset[int]
 Shape = tuple[int, ...]
 Links = tuple[tuple[int, Shape], ...]  # each observer with the players hidden from her, counted from 0
 
-CONCEPTS = ("pne", "abr", "ss")
+FORMATS = ("cxsearch-finding/1", "cxsearch-finding/2")
+RECORDED = ("pne", "abr", "ss")
+SHOWN = ("kind", "subject", "scope", "value", "shows", "proof")
 FAMILIES = ("every", "every-bounded", "every-proxy")
 
 
@@ -63,12 +65,15 @@ def table(nested: Any, shape: Shape) -> Table:
 def links(text: str, players: int) -> Links:
     hidden = defaultdict(set)
     for word in re.split(r"[\s,;]+", ":".join(part.strip() for part in text.lower().split(":"))):
-        observer, other = word.split(":")
-        j = int(other) - 1
-        for i in set(range(players)) - {j} if observer == "all" else [int(observer) - 1]:
-            require(i != j and 0 <= i < players and 0 <= j < players, f"the game has no link {word}")
+        if word == "none":
+            continue
+        observers, others = (range(players) if end == "all" else [int(end) - 1] for end in word.split(":"))
+        pairs = [(i, j) for i in observers for j in others if i != j]
+        require(
+            pairs and all(0 <= k < players for k in (*observers, *others)), f"the game has no link {word}"
+        )
+        for i, j in pairs:
             hidden[i].add(j)
-    require(hidden, "no link is named")
     return tuple((i, tuple(sorted(hidden[i]))) for i in sorted(hidden))
 
 
@@ -178,7 +183,7 @@ class Game:
 
     def __init__(self, shape: Shape, u: list[Table], hidden: Links = (), sized: bool = True) -> None:
         self.shape, self.u, self.hidden, self.sized = shape, u, hidden, sized
-        self.lines = [(i, line) for i in range(len(shape)) for line in groups(shape, i)]
+        self.lines = [(i, line) for i, k in enumerate(shape) if k > 1 for line in groups(shape, i)]
         self.states = frozenset(range(len(u[0])))
         self.stable: States | None = None
         self.replies, scaled = [], whole(*u)
@@ -202,7 +207,7 @@ class Game:
         edges += [(~hub, b) for hub, best in enumerate(self.replies) for b in best]
         root, members = components(edges), defaultdict(set)
         for a in self.states:
-            members[root[a]].add(a)
+            members[root.get(a, a)].add(a)
         left = {root[a] for a, b in edges if root[a] != root[b]}
         return [members[r] for r in members if r not in left], len(members) == len(self.states)
 
@@ -272,16 +277,50 @@ class Game:
             require(not any(rows & ~lower for rows, lower in pairs), "dominated payoffs lack a lower proxy")
 
 
+CONCEPTS: dict[str, Callable[[Game], States | None]] = {
+    "pne": lambda game: game.pne,
+    "strict_pne": lambda game: game.strict_pne,
+    "abr": lambda game: game.abr,
+    "ss": lambda game: game.ss,
+}
+# These can be read from a game of which only the best replies are known. Any other is then undefined.
+FROM_BEST_REPLIES = ("pne", "strict_pne", "abr", "ss")
+ENVELOPES = {"ss": "abr"}
+
+# Each class, as a test of a game and its welfare.
+CLASSES: dict[str, Callable[[Game, Table], bool]] = {
+    "identical": lambda game, w: all(u == w for u in game.u),
+    "marginal": lambda game, w: all(
+        u[a] == w[a] - w[line[0]]
+        for i, u in enumerate(game.u)
+        for line in groups(game.shape, i)
+        for a in line
+    ),
+    "potential": lambda game, w: has_potential(game, *whole(w, *game.u)),
+    "general": lambda game, w: True,
+}
+
+
+def solutions(concept: str, game: Game) -> States | None:
+    return CONCEPTS[concept](game) if game.sized or concept in FROM_BEST_REPLIES else None
+
+
+def has_potential(game: Game, w: Sequence[Any], *u: Sequence[Any]) -> bool:
+    """Equation 2."""
+    return all(len({u[i][a] - w[a] for a in line}) == 1 for i, line in game.lines)
+
+
 class Failure:
     """The game G of a finding, its welfare W, and the reduced game Gf."""
 
     def __init__(self, finding: Any) -> None:
         scope, proxy = finding["scope"], finding["certificates"]["proxy"]
         self.shape = shape = tuple(scope["shape"])
-        require(1 < len(shape) <= 24 and min(shape) > 0, "the shape is not that of a game")
+        require(0 < len(shape) <= 24 and min(shape) > 0, "the shape is not that of a game")
         self.w, u = self.read(finding["game"])
         self.g, self.hidden = Game(shape, u), links(scope["hide"], len(shape))
-        self.eps = max(spread(u[i], groups(shape, j)) for i, others in self.hidden for j in others)
+        spreads = (spread(u[i], groups(shape, j)) for i, others in self.hidden for j in others)
+        self.eps = max(spreads, default=Fraction(0))
         self.dominance = self.g.sorted_dominance(self.hidden)
         self.known: dict[tuple[str, Links], Game] = {}
         self.gf: Game | None = None
@@ -313,15 +352,6 @@ class Failure:
             self.known[f, hidden] = Game(self.shape, u, hidden)
         return self.known[f, hidden]
 
-    def in_class(self, name: str) -> bool:
-        u, w = self.g.u, self.w
-        if name == "marginal":
-            return all(u[i][a] == w[a] - w[line[0]] for i, line in self.g.lines for a in line)
-        if name == "potential":
-            (top, *us), lines = whole(w, *u), self.g.lines
-            return all(len({us[i][a] - top[a] for a in line}) == 1 for i, line in lines)
-        return name == "general" or (name == "identical" and all(x == w for x in u))
-
     def welfare(self, pick: Callable[[Iterable[Fraction]], Fraction], states: States | None) -> Any:
         return pick(self.w[a] for a in states) if states else None
 
@@ -331,16 +361,16 @@ class Failure:
         after, before = {"q_minus": (max, min), "q_plus": (min, max)}[measure]
         if self.gf is None:
             return None
-        if bound and concept == "ss" and not self.gf.sized:
-            top = self.welfare(max, self.gf.abr)
+        if bound and concept in ENVELOPES and not self.gf.sized:
+            top = self.welfare(max, solutions(ENVELOPES[concept], self.gf))
         else:
-            top = self.welfare(after, getattr(self.gf, concept))
-        bottom = self.welfare(before, getattr(self.g, concept))
+            top = self.welfare(after, solutions(concept, self.gf))
+        bottom = self.welfare(before, solutions(concept, self.g))
         return top / bottom if top is not None and bottom else None
 
     def aligned(self, game: Game) -> bool:
         """Equation 21."""
-        require(game.hidden, "aligned takes a reduced game")
+        require(game is not self.g, "aligned takes a reduced game")
         w = Game(self.shape, [self.w] * len(self.shape)).apply(max, game.hidden)
         return all(
             min(w[i][a] for a in best) == max(w[i][a] for a in line)
@@ -359,14 +389,14 @@ class Failure:
         profiles = list(product(*map(range, self.shape)))
 
         def listed(game: Game | None, concept: str) -> list[list[int]] | None:
-            states = getattr(game, concept) if game else None
+            states = solutions(concept, game) if game else None
             return None if states is None else [list(profiles[a]) for a in sorted(states)]
 
         return {
             "epsilon": str(self.eps),
-            "nominal": {c: listed(self.g, c) for c in CONCEPTS},
-            "reduced": {c: listed(self.gf, c) for c in CONCEPTS},
-            **{m: {c: text(self.quality(m, c, True)) for c in CONCEPTS} for m in ("q_minus", "q_plus")},
+            "nominal": {c: listed(self.g, c) for c in RECORDED},
+            "reduced": {c: listed(self.gf, c) for c in RECORDED},
+            **{m: {c: text(self.quality(m, c, True)) for c in RECORDED} for m in ("q_minus", "q_plus")},
         }
 
 
@@ -426,7 +456,7 @@ class Claim:
             "players": Fraction(len(failure.shape)),
         }
         self.functions: dict[str, tuple[type, Callable[..., Any]]] = {
-            **{concept: (Game, operator.attrgetter(concept)) for concept in (*CONCEPTS, "strict_pne")},
+            **{concept: (Game, partial(solutions, concept)) for concept in CONCEPTS},
             "weakly_acyclic": (Game, lambda game: all(states & game.pne for states in game.cycles[0])),
             "best_reply_paths_end": (Game, lambda game: game.cycles[1]),
             "aligned": (Game, failure.aligned),
@@ -492,14 +522,43 @@ def compare(place: str, recorded: Any, derived: Any) -> None:
         raise Rejected(f"{place}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}")
 
 
+def consistent(bounds: Any) -> None:
+    low, infimum = (
+        None if bounds[key] is None else number(bounds[key]) for key in ("lower_bound", "infimum")
+    )
+    require(infimum is not None or bounds["attained"] is None, "attained is given without an infimum")
+    require(infimum is None or (low is not None and low <= infimum), "the infimum is below its lower_bound")
+
+
+def verify_proof(finding: Any) -> list[str]:
+    """A proof is about all games, so without a solver only its parts can be held against each other."""
+    scope, shows, about_claim = finding["scope"], finding["shows"], "claim" in finding["subject"]
+    require(scope["class"] in CLASSES, f"the class {scope['class']!r} is unknown")
+    require(scope["shapes"] and all(x in scope["shapes"] for x in shows["vacuous_on"]), "the shapes disagree")
+    require(about_claim or len(scope["shapes"]) == 1, "a bound is about one shape")
+    bounded = not about_claim and not shows["vacuous_on"]
+    require(bounded == (shows["lower_bound"] is not None), "the lower_bound is missing or out of place")
+    consistent(shows)
+    require(
+        (shows["infimum"] is None) == (finding["game"] is None), "an infimum, and nothing else, has a game"
+    )
+    if shows["infimum"] is not None:
+        require(number(shows["infimum"]) == number(shows["lower_bound"]), "the infimum is not the bound")
+        require(shows["strict"] == (shows["attained"] is False), "strict and attained disagree")
+    return ["the proof, which was not repeated"]
+
+
 def verify(finding: Any) -> list[str]:
-    require(finding["format"] == "cxsearch-finding/1", f"the format {finding['format']!r} is unknown")
+    require(finding["format"] in FORMATS, f"the format {finding['format']!r} is unknown")
     kind, subject, scope, unchecked = finding["kind"], finding["subject"], finding["scope"], []
+    if kind == "proof" and finding["format"] != FORMATS[0]:
+        return verify_proof(finding)
     require(kind in ("objective", "counterexample", "witness", "game"), f"the kind {kind!r} is unknown")
     failure = Failure(finding)
     top = max(failure.w)
     require(min(failure.w) >= 0 and (top == 1 or (top == 0 and kind == "game")), "W is not normalised")
-    require(failure.in_class(scope["class"]), f"the game is not in the class {scope['class']!r}")
+    member = scope["class"] in CLASSES and CLASSES[scope["class"]](failure.g, failure.w)
+    require(member, f"the game is not in the class {scope['class']!r}")
     limit = scope["epsilon"]
     require(limit is None or failure.eps <= number(limit), f"eps is {failure.eps}, above the scope's {limit}")
     compare("record", finding["record"], failure.record())
@@ -526,8 +585,13 @@ def verify(finding: Any) -> list[str]:
         if (bound := finding["provenance"][key]) is not None:
             require(value is not None and value >= number(bound), f"the value is below its {key} {bound}")
             unchecked.append(f"the solver's {key.replace('_', ' ')} {bound}, which is about all games")
-    if finding["provenance"]["attained"] is False:
-        require(value != number(finding["provenance"]["infimum"]), "the value attains an unattained infimum")
+    consistent(how := finding["provenance"])
+    if how["attained"] is not None:
+        attains = value == number(how["infimum"])
+        require(
+            attains is how["attained"],
+            f"the value {'attains an unattained' if attains else 'is not the attained'} infimum",
+        )
     return unchecked
 
 
@@ -551,7 +615,7 @@ def main(paths: list[str]) -> int:
             finding = json.loads(Path(path).read_bytes())
             unchecked = check(finding)
             lines = [f"{path}: accepted" + (", in part" if unchecked else "")]
-            lines += [f"  {key}: {json.dumps(finding[key])}" for key in ("kind", "subject", "scope", "value")]
+            lines += [f"  {key}: {json.dumps(finding[key])}" for key in SHOWN if key in finding]
             lines += [f"  not checked: {note}" for note in unchecked]
         except (Rejected, OSError, ValueError, RecursionError) as error:
             lines, status = [f"{path}: REJECTED: {error}"], 1

@@ -9,6 +9,9 @@ from typing import Any
 class CxsearchError(Exception):
     """Base of every error that has a message meant for the user."""
 
+    results: tuple[Any, ...] = ()
+    """If the error ended a search, what that had found, which is saved already."""
+
 
 class InputError(CxsearchError, ValueError):
     """An argument or a file that cannot be used."""
@@ -20,6 +23,10 @@ class LimitError(InputError):
 
 class ArchiveError(CxsearchError):
     """A finding that could not be read or written."""
+
+
+class WorkerError(CxsearchError):
+    """Tasks cannot be run, because their workers keep dying or the cluster is gone."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -53,7 +60,7 @@ def whole_number(value: object, what: str, least: int | None = 1) -> int:
 
 def choice(what: str, name: object, known: Collection[str]) -> str:
     """The member of `known` that `name` spells, in any letter case and with _ or -."""
-    spelled = str(name).strip().lower().replace("_", "-")
-    if spelled not in known:
+    spellings = {member.replace("_", "-"): member for member in known}
+    if (spelled := str(name).strip().lower().replace("_", "-")) not in spellings:
         raise InputError(unknown(what, name, known))
-    return spelled
+    return spellings[spelled]

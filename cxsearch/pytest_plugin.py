@@ -96,7 +96,7 @@ class _Item(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, CxsearchError):
-            from cxsearch.formats.names import visible
+            from cxsearch.text import visible
 
             return "\n".join(map(visible, str(excinfo.value).splitlines()))
         return super().repr_failure(excinfo, style)

@@ -16,6 +16,8 @@ from cxsearch.archive.finding import Provenance
 from cxsearch.archive.store import Archive
 from cxsearch.cli import main
 from cxsearch.commands.analyze import analyze
+from cxsearch.concepts.definitions.abr import ABR
+from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
 from cxsearch.formats.load import load
@@ -213,6 +215,6 @@ def test_the_way_down_is_a_shortest_best_reply_path_to_the_worst_class_in_reach(
 def test_under_ss_the_way_down_may_need_a_mistake():
     coordination = [[[1], [0]], [[0], [3]]]
     failure = Failure(cx.Game([coordination] * 3, [[[1], [0]], [[0], ["1/2"]]]), "max", "1:3")
-    assert descent(failure, "abr") == []
-    steps = descent(failure, "ss")
+    assert descent(failure, ABR) == []
+    steps = descent(failure, SS)
     assert steps[-1].profile == (1, 1, 0) and [step.resistance for step in steps] == [0, 1, 0]

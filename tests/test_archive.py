@@ -16,6 +16,8 @@ from cxsearch import Game, InputError, reduce
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
+from cxsearch.concepts.definitions.abr import ABR
+from cxsearch.concepts.quality import Measure
 from cxsearch.errors import ArchiveError
 from cxsearch.games.canonical import fingerprint, same_up_to_relabelling
 from cxsearch.games.evaluators import parse_evaluator
@@ -23,7 +25,7 @@ from cxsearch.games.space import Space
 from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
 
 HOW = Provenance("cxsearch minimize", "z3", 7)
-GOAL = Objective("q-minus", "abr")
+GOAL = Objective.of("q-minus", "abr")
 ARCHIVE = Archive("findings")
 
 
@@ -52,7 +54,7 @@ def test_a_finding_reads_back_as_it_was_saved():
     (finding,), problems = ARCHIVE.read()
     assert (finding.path, finding.id, problems) == (path, path.stem, [])
     assert (finding.question, finding.witness, finding.provenance) == (ask(game), Witness(game), how)
-    assert finding.value == finding.failure.quality("q-minus", "abr") == Fraction(3, 5)
+    assert finding.value == finding.failure.quality(Measure.MINUS, ABR) == Fraction(3, 5)
     assert str(Path.cwd()) not in path.read_text()
     assert '"welfare": [["1", "0"], ["3/5", "3/5"]]' in path.read_text()
 
@@ -91,9 +93,9 @@ def test_only_a_better_or_smaller_game_is_added_and_none_is_removed():
         {"game_class": "potential"},
         {"epsilon": 1},
         {"hide": "1:2,2:1"},
-        {"subject": Objective("q-plus", "abr")},
-        {"subject": Objective("q-minus", "ss")},
-        {"subject": Objective("q-minus", "abr", Condition.parse("eps > 0"))},
+        {"subject": Objective.of("q-plus", "abr")},
+        {"subject": Objective.of("q-minus", "ss")},
+        {"subject": Objective.of("q-minus", "abr", Condition.parse("eps > 0"))},
     ],
 )
 def test_another_scope_is_another_finding(other):
@@ -119,7 +121,7 @@ def test_python_functions_are_marked_and_not_confused_by_their_names():
         check = recheck(finding)
         assert (finding.question, check.differences) == (None, ())
         assert "python:<lambda>" in check.unchecked[0]
-    assert Finding.read(first).failure.quality("q-minus", "abr") == Fraction(3, 5)
+    assert Finding.read(first).failure.quality(Measure.MINUS, ABR) == Fraction(3, 5)
 
 
 def test_a_plain_game_is_stored_once_up_to_relabelling():
@@ -137,7 +139,7 @@ def test_a_plain_game_is_stored_once_up_to_relabelling():
         ({"game_class": "marginal"}, "not in the class"),
         ({"f": "every"}, "sorted dominance"),
         ({"subject": Claim(Condition.parse("eps == 1"))}, "expected false, actual true"),
-        ({"subject": Objective("q-minus", "abr", Condition.parse("eps < 1"))}, "assumption"),
+        ({"subject": Objective.of("q-minus", "abr", Condition.parse("eps < 1"))}, "assumption"),
         ({"how": Provenance("", "z3", lower_bound=Fraction(4, 5))}, "checker rejects it: the value is below"),
     ],
 )
@@ -153,7 +155,7 @@ def test_damaged_files_are_named_and_kept_and_stop_nothing():
     path.write_text(json.dumps(document | {"value": "1/100"}))
     broken = {
         "cut": good.read_text()[:300],
-        "newer": json.dumps(document | {"format": "cxsearch-finding/2"}),
+        "newer": json.dumps(document | {"format": "cxsearch-finding/3"}),
         "other": "[1]",
         "keyless": json.dumps({"format": "cxsearch-finding/1"}),
         "gameless": json.dumps(document | {"game": {"welfare": [["x"]]}}),

@@ -44,7 +44,7 @@ def random_game(random, shape=None):
         "potential": [w + numbers.integers(-2, 3, shape).take([0], i) for i in players],
         "general": numbers.integers(-1, top, (len(shape), *shape)),
     }
-    return Game(np.array(utilities[random.choice(CLASSES)]), w)
+    return Game(np.array(utilities[random.choice(list(CLASSES))]), w)
 
 
 def random_links(random, game):
@@ -129,7 +129,7 @@ def test_a_finding_is_accepted_exactly_when_the_game_settles_its_question(seed):
         game = random_game(random)
         test, assume = (Condition.parse(random_text(random, "T"), LET) for _ in range(2))
         assume = random.choice([assume, Condition.parse(None)])
-        goal = Objective(random.choice(["q-minus", "q-plus"]), random.choice(["pne", "abr", "ss"]), assume)
+        goal = Objective.of(random.choice(["q-minus", "q-plus"]), random.choice(["pne", "abr", "ss"]), assume)
         subject = random.choice([goal, Claim(test, assume), Claim(test, assume, exists=True)])
         game_class = random.choice([c for c in CLASSES if in_class(game, c) or random.random() < 0.2])
         space = Space.parse(game_class, game.shape, random.choice([None, 1]), random_links(random, game))
@@ -198,13 +198,15 @@ def test_unlike_denominators_and_huge_payoffs():
     random = Random(3)
     entries = [Fraction(random.randrange(10**40), random.randrange(1, 10**40)) for _ in range(27)]
     game = Game(welfare=np.array(entries).reshape(3, 3, 3))
-    assert checker.check(document(Objective("q-plus", "ss"), game, "mean")) == []
+    assert checker.check(document(Objective.of("q-plus", "ss"), game, "mean")) == []
 
 
 def theorem_5():
     how = Provenance("cxsearch test", "test", lower_bound=Fraction(1, 2))
     game = paper_game("theorem-5", "3/5")
-    return document(Objective("q-minus", "ss"), game, "max", game_class="potential", epsilon="3/5", how=how)
+    return document(
+        Objective.of("q-minus", "ss"), game, "max", game_class="potential", epsilon="3/5", how=how
+    )
 
 
 def proposition_9():
@@ -238,7 +240,7 @@ ALTERATIONS = [
     (theorem_5, "certificates.sorted_dominance", False, "sorted_dominance"),
     (theorem_5, "provenance.lower_bound", "7/10", "below its lower_bound"),
     (theorem_5, "provenance.infimum", "7/10", "below its infimum"),
-    (theorem_5, "format", "cxsearch-finding/2", "format"),
+    (theorem_5, "format", "cxsearch-finding/3", "format"),
     (proposition_9, "kind", "witness", "proxy table"),
     (proposition_9, "value", "0", "value"),
     (proposition_9, "subject.claim.text", "q_minus(abr) >= 3/5", "expected false, actual true"),
@@ -303,7 +305,7 @@ def test_an_infimum_that_is_not_attained_cannot_be_the_value():
 
 
 def test_a_certified_game_needs_sorted_dominance():
-    goal = Objective("q-minus", "abr")
+    goal = Objective.of("q-minus", "abr")
     finding = document(goal, paper_game("theorem-5", "3/5"), "every")
     assert accepted(finding)
     assert finding["value"] == "3/5"
@@ -340,7 +342,7 @@ def test_relabelled_players_do_not_confuse_the_strides():
     values = set()
     for order in permutations(range(3)):
         hide = f"{order.index(0) + 1}:{order.index(1) + 1}"
-        finding = document(Objective("q-plus", "ss"), Game(welfare=w.transpose(order)), "min", hide)
+        finding = document(Objective.of("q-plus", "ss"), Game(welfare=w.transpose(order)), "min", hide)
         assert accepted(finding)
         values.add(finding["value"])
     assert len(values) == 1

@@ -75,7 +75,7 @@ FAMILIES = ["every", "every-bounded", "every-proxy"]
 def spaces(draw, shapes=SHAPES):
     hide = draw(st.sampled_from(["1:2", "1:2", "all:2", "1:2,2:1"]))
     epsilon = draw(st.sampled_from(["1/4", "1/2", None]))
-    return Space.parse(draw(st.sampled_from(CLASSES)), draw(st.sampled_from(shapes)), epsilon, hide)
+    return Space.parse(draw(st.sampled_from(list(CLASSES))), draw(st.sampled_from(shapes)), epsilon, hide)
 
 
 def members(space):
@@ -175,7 +175,9 @@ def infimum(question, symmetry):
     ],
 )
 @pytest.mark.parametrize(
-    "objective", [Objective("q-minus", "abr"), Objective("q-plus", "ss"), Objective("q-minus", "ss")], ids=str
+    "objective",
+    [Objective.of("q-minus", "abr"), Objective.of("q-plus", "ss"), Objective.of("q-minus", "ss")],
+    ids=str,
 )
 def test_the_devices_leave_the_infimum_of_the_plain_model(game_class, shape, hide, evaluator, objective):
     question = Question(objective, Space.parse(game_class, shape, "1/10", hide), parse_evaluator(evaluator))
@@ -228,7 +230,7 @@ def test_cpsat_neither_truncates_nor_wraps():
 
 def test_running_out_is_never_read_as_unsatisfiable():
     question = Question(
-        Objective("q-plus", "ss"), Space.parse("identical", "3x2x3", "1/100"), parse_evaluator("max")
+        Objective.of("q-plus", "ss"), Space.parse("identical", "3x2x3", "1/100"), parse_evaluator("max")
     )
     for solver in (Reals, lambda model: Grid(model, 100)):
         query = Query(question, Budget(work=0.001), Symmetry.ORDERED)

@@ -13,16 +13,16 @@ from hypothesis import strategies as st
 import cxsearch as cx
 from cxsearch.games.space import CLASSES
 from cxsearch.problem.question import Witness
-from cxsearch.runtime import scheduler
+from cxsearch.runtime import workers
 from cxsearch.strategies import games, shapes
 from cxsearch.witnesses.embedding import embeddings, select
 
 
-@given(st.sampled_from(CLASSES), st.sampled_from(["max", "mean", "every"]), st.data())
+@given(st.sampled_from(list(CLASSES)), st.sampled_from(["max", "mean", "every"]), st.data())
 def test_copying_actions_and_adding_players_keeps_q(game_class, evaluator, data):
     game = data.draw(games(shape=shapes(max_players=3), game_class=game_class))
     larger = (game.shape[0] + 2, game.shape[1], *(k + 1 for k in game.shape[2:]), 2)
-    for copy in embeddings(Witness(game), larger):
+    for copy in embeddings(Witness(game), CLASSES[game_class], larger):
         assert copy.game.shape == larger
         assert cx.in_class(copy.game, game_class)
         for q, concept in product((cx.q_minus, cx.q_plus), ("pne", "abr", "ss")):
@@ -41,15 +41,15 @@ def test_a_map_with_its_table_and_picture(run):
 
 
 def test_an_interrupted_map_resumes_without_redoing_finished_cells(run, monkeypatch):
-    perform, shapes_seen, stop = scheduler.perform, [], [(2, 2, 2)]
+    perform, shapes_seen, stop = workers.perform, [], [(2, 2, 2)]
 
-    def watched(task, *budget):
-        shapes_seen.append(task.arguments[0].space.shape)
+    def watched(order, event):
+        shapes_seen.append(order.task.arguments[0].space.shape)
         if shapes_seen[-1] in stop:
             raise KeyboardInterrupt
-        return perform(task, *budget)
+        return perform(order, event)
 
-    monkeypatch.setattr(scheduler, "perform", watched)
+    monkeypatch.setattr(workers, "perform", watched)
     first = run(MAP, 130).json["results"]
     assert [result["infimum"] for result in first] == ["4/5", None]
     shapes_seen.clear()
@@ -96,7 +96,8 @@ def test_generated_games_meet_the_condition_and_differ(where, engine, test):
     )
     for one, other in combinations(made, 2):
         assert all(
-            select(Witness(one), order).game != other for order in product(permutations(range(2)), repeat=3)
+            select(Witness(one), CLASSES["potential"], order).game != other
+            for order in product(permutations(range(2)), repeat=3)
         )
 
 

@@ -15,7 +15,9 @@ from cxsearch.problem.question import Objective, Question, Witness
 
 def save(welfare, folder="findings"):
     game = Game(welfare=welfare)
-    question = Question(Objective("q-minus", "abr"), Space("identical", game.shape), parse_evaluator("min"))
+    question = Question(
+        Objective.of("q-minus", "abr"), Space.parse("identical", game.shape), parse_evaluator("min")
+    )
     return Archive(folder).save(question, Witness(game), Provenance("cxsearch minimize", "z3"))
 
 

@@ -39,7 +39,7 @@ FALSE = Claim(Condition.parse("q_minus(abr) >= 1"), name="<script>")
 def question(
     concept="ss", kind="potential", evaluator="max", hide="1:2", shape="2x2x2", epsilon="1/100", where=None
 ):
-    objective = Objective("q-plus", concept, Condition.parse(where))
+    objective = Objective.of("q-plus", concept, Condition.parse(where))
     return Question(objective, Space.parse(kind, shape, epsilon, hide), parse_evaluator(evaluator))
 
 

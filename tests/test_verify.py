@@ -10,7 +10,9 @@ import z3
 
 import cxsearch as cx
 from cxsearch.catalog.statements import catalogue
-from cxsearch.concepts import quality, solutions
+from cxsearch.concepts import quality
+from cxsearch.concepts.definitions.abr import ABR
+from cxsearch.concepts.definitions.ss import SS
 from cxsearch.formats.json_game import from_json
 
 QUICK = {"jobs": 1, "save": False}
@@ -128,7 +130,7 @@ def test_sampling_goes_where_the_bound_bites():
 
 
 def test_verify_notices_ss_replaced_by_abr(run, monkeypatch):
-    monkeypatch.setattr(quality, "solve", lambda game, c: solutions.solve(game, "abr" if c == "ss" else c))
+    monkeypatch.setattr(type(SS), "solve", lambda self, game: ABR.solve(game))
     assert "UNEXPECTED" in run("verify equation-5 --jobs 1 --no-save", 1).stdout
 
 
@@ -142,7 +144,7 @@ def test_the_queries_are_written_out_and_cvc5_agrees(run):
     line = "verify theorem-12 --shape 2x2 --shape 3x2x2 --cross-check --queries q --jobs 1 --json"
     (result,) = run(line).json["results"]
     assert (result["verdict"], result["cross_checked"]) == ("proved", True)
-    files = list(Path("q").glob("*.smt2"))
+    files = list(Path("q").glob("*/*.smt2"))
     assert len(files) > 2
     for path in files:
         solver = z3.Solver()
@@ -178,7 +180,8 @@ def test_a_bad_claim_exits_2_and_runs_nothing(run, claim):
 def test_a_sample_that_misses_the_assumption_says_so(run):
     line = 'hunt "eps > 0" --assume "eps == 137/1009" --shape 2x2 --jobs 1'
     (result,) = run(f"{line} --engine hypothesis --work 0.1 --json").json["results"]
-    assert (result["verdict"], result["empty"], result["assume"]) == ("vacuous", [], "eps == 137/1009")
+    assert (result["verdict"], result["empty"], result["assume"]) == ("unrefuted", [], "eps == 137/1009")
+    assert result["nonvacuous"] == 0 < result["games"]
     assert "assuming eps == 137/1009" in run(line).stdout
     assert cx.hunt("eps >= 0", shape="2x2", work=0.001, **QUICK)[0].verdict == "unrefuted"
 

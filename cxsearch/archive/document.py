@@ -2,25 +2,31 @@
 
 import json
 import platform
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from cxsearch.archive.finding import FORMAT, Provenance
-from cxsearch.concepts.quality import MEASURES, Failure
-from cxsearch.concepts.solutions import CONCEPTS, stochastic_potential
+from cxsearch.archive.entry import FORMAT
+from cxsearch.archive.finding import Provenance
+from cxsearch.archive.proof_finding import Shown
+from cxsearch.concepts.quality import Failure, Measure
+from cxsearch.concepts.registry import STANDARD
+from cxsearch.concepts.solutions import stochastic_potential
 from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
-from cxsearch.games.evaluators import Custom, name_of
+from cxsearch.games.evaluators import Custom, Evaluator, name_of
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.reduction import sorted_dominance
+from cxsearch.games.shapes import Shape
 from cxsearch.games.space import Space, epsilon
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
-from cxsearch.problem.question import ALWAYS, Condition, Objective, Subject, conditions
+from cxsearch.problem.proof import Proof
+from cxsearch.problem.question import ALWAYS, Condition, Objective, Question, Subject, Witness, conditions
 
 _LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
 _WIDTH = 110
@@ -33,13 +39,7 @@ def compose(subject: Subject | None, space: Space, failure: Failure, how: Proven
         "format": FORMAT,
         "kind": kind,
         "subject": described,
-        "scope": {
-            "class": space.game_class,
-            "shape": list(space.shape),
-            "epsilon": exact.text(space.epsilon),
-            "hide": space.hide,
-            "evaluator": name_of(failure.evaluator),
-        },
+        "scope": _scope(space, failure.evaluator, shape=list(space.shape)),
         "value": derived.pop("value"),
         "game": to_json(failure.game),
         **derived,
@@ -55,17 +55,58 @@ def compose(subject: Subject | None, space: Space, failure: Failure, how: Proven
     }
 
 
+def compose_proof(
+    question: Question,
+    shapes: Sequence[Shape],
+    shown: Shown,
+    proof: Proof,
+    witness: Witness | None,
+    how: Provenance,
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "kind": "proof",
+        "subject": _subject(question.subject)[1],
+        "scope": _scope(question.space, question.evaluator, shapes=list(map(list, shapes))),
+        "shows": {
+            "vacuous_on": list(map(list, shown.vacuous_on)),
+            "lower_bound": exact.text(shown.lower_bound),
+            "strict": shown.strict,
+            "infimum": exact.text(shown.infimum),
+            "attained": shown.attained,
+        },
+        "proof": {"lemmas": list(proof.lemmas), "solver": proof.solver, "cross_checked": proof.cross_checked},
+        "game": witness and to_json(witness.game),
+        "provenance": {"command": how.command, "seed": how.seed, "versions": _versions()},
+    }
+
+
+def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, Any]:
+    bound, game_class = exact.text(space.epsilon), space.game_class.name
+    return {
+        "class": game_class,
+        **shapes,
+        "epsilon": bound,
+        "hide": space.hide,
+        "evaluator": name_of(evaluator),
+    }
+
+
 def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     """The parts of a finding that follow from its game."""
     tabulated = failure.reduced if failure.proxy or isinstance(failure.evaluator, Custom) else None
-    value = failure.bound(subject.measure, subject.concept) if isinstance(subject, Objective) else None
+    q = subject.quality if isinstance(subject, Objective) else None
+    value = failure.bound(q.measure, q.concept) if q else None
     return {
         "value": exact.text(value),
         "record": {
             "epsilon": exact.text(epsilon(failure.game, failure.hide)),
-            "nominal": {c: _listed(failure.nominal[c]) for c in CONCEPTS},
-            "reduced": {c: _listed(failure.states(c)) for c in CONCEPTS},
-            **{m.replace("-", "_"): {c: exact.text(failure.bound(m, c)) for c in CONCEPTS} for m in MEASURES},
+            "nominal": {c.name: _listed(failure.nominal[c]) for c in STANDARD},
+            "reduced": {c.name: _listed(failure.states(c)) for c in STANDARD},
+            **{
+                m.replace("-", "_"): {c.name: exact.text(failure.bound(m, c)) for c in STANDARD}
+                for m in Measure
+            },
         },
         "certificates": {
             "sorted_dominance": sorted_dominance(failure.game, failure.hide),
@@ -92,7 +133,7 @@ def _potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     for condition in conditions(subject) if subject else ():
         for node in t.walk(condition.tree):
             match node:
-                case t.Solutions("ss", t.Reduced(f, hide) as term) if f:
+                case t.Solutions(concept, t.Reduced(f, hide) as term) if f and concept.stable:
                     games[f"reduced('{f.name}', '{hide or failure.hide}')"] = evaluation(term).reduced.game
     return {name: stochastic_potential(game).strings() for name, game in games.items()}
 
@@ -102,7 +143,8 @@ def _subject(subject: Subject | None) -> tuple[str, dict[str, Any]]:
         return "game", {}
     assume = None if subject.assume.text == ALWAYS.text else _condition(subject.assume)
     if isinstance(subject, Objective):
-        return "objective", {"measure": subject.measure, "concept": subject.concept, "assume": assume}
+        q = subject.quality
+        return "objective", {"measure": q.measure.value, "concept": q.concept.name, "assume": assume}
     kind = "witness" if subject.exists else "counterexample"
     return kind, {"name": subject.name, "claim": _condition(subject.test), "assume": assume}
 

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import quote
 
+from cxsearch.archive.entry import KINDS, Entry, is_claim
 from cxsearch.archive.finding import Finding
+from cxsearch.archive.proof_finding import ProofFinding
+from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.errors import ArchiveError
-from cxsearch.formats.names import visible
 from cxsearch.games.shapes import shape_text
+from cxsearch.text import visible
+
+E = TypeVar("E", bound=Entry)
 
 COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "Q")
 
 _MARK = "<!-- Written by `cxsearch findings index`. Run it again instead of editing. -->"
 _SECTIONS = {
+    "proof": "Proofs",
     "counterexample": "Counterexamples",
     "witness": "Witnesses of existence statements",
     "objective": "Worst games found",
@@ -21,56 +28,75 @@ _SECTIONS = {
 }
 
 
-def cells(finding: Finding) -> list[str]:
+def cells(finding: Entry) -> list[str]:
     """The finding under `COLUMNS`."""
-    space = finding.space
+    space, shapes = finding.space, ", ".join(map(shape_text, finding.shapes))
     bound = "any" if space.epsilon is None else str(space.epsilon)
-    words = (finding.title, space.game_class, finding.evaluator, space.hide, shape_text(space.shape), bound)
+    words = (finding.title, space.game_class.name, finding.evaluator, space.hide, shapes, bound)
     return [*map(visible, words), _quality(finding)]
 
 
-def _quality(finding: Finding) -> str:
+def _quality(finding: Entry) -> str:
+    if isinstance(finding, ProofFinding):
+        return "" if is_claim(finding.document) else finding.shown.text
     if finding.value is None:
         return ""
     # Sorted dominance fixes the recurrent states, but not which of them are stable.
-    bounded = finding.evaluator.startswith("every") and finding.document["subject"]["concept"] == "ss"
+    concept = CONCEPTS.get(finding.document["subject"]["concept"])
+    bounded = finding.evaluator.startswith("every") and concept and concept.envelope
     return f"at most {finding.value}" if bounded else str(finding.value)
 
 
-def in_order(findings: Sequence[Finding]) -> list[Finding]:
+def in_order(findings: Sequence[E]) -> list[E]:
     """Findings on one subject and scope stand together, smallest game first."""
-    return sorted(findings, key=lambda f: (list(_SECTIONS).index(f.kind), cells(f)[:4], f.profiles, f.id))
+    return sorted(findings, key=lambda f: (KINDS.index(f.kind), cells(f)[:4], f.profiles, f.id))
 
 
-def markdown(findings: Sequence[Finding]) -> str:
+def table(kind: str, findings: Sequence[Entry]) -> tuple[list[str], list[tuple[Entry, list[str]]]]:
+    """The columns for one kind of finding, and a row for each of that kind."""
+    more = {"objective": ["Q", "proved for the shape"], "proof": ["shows", "by"]}.get(kind, [])
+    rows = []
+    for finding in (finding for finding in in_order(findings) if finding.kind == kind):
+        *scope, value = cells(finding)
+        last = (
+            [proved(finding), str(finding.proof)]
+            if isinstance(finding, ProofFinding)
+            else [value, proved(finding)]
+        )
+        rows.append((finding, [*scope, *map(visible, last[: len(more)])]))
+    return [*COLUMNS[:-1], *more], rows
+
+
+def markdown(findings: Sequence[Entry]) -> str:
     lines = [
         _MARK,
         "# Findings",
         "",
-        "Each file is an exact game with what it shows. `cxsearch findings show ID` explains one;",
-        "`cxsearch findings check` or `pytest` on this folder checks them all again.",
+        "Each file is a proof, or an exact game with what it shows. `cxsearch findings show ID` explains one;",
+        "`cxsearch findings check --prove` or `pytest --cxsearch-prove` on this folder checks them all again.",
     ]
-    for kind, heading in _SECTIONS.items():
-        if chosen := [finding for finding in in_order(findings) if finding.kind == kind]:
-            columns = (*COLUMNS, "proved for the shape") if kind == "objective" else COLUMNS[:-1]
-            rows = [columns, ["---"] * len(columns), *(_row(finding)[: len(columns)] for finding in chosen)]
-            lines += ["", f"## {heading}", "", *(f"| {' | '.join(row)} |" for row in rows)]
+    for kind in KINDS:
+        columns, rows = table(kind, findings)
+        if rows:
+            body = [columns, ["---"] * len(columns), *(_linked(*row) for row in rows)]
+            lines += ["", f"## {_SECTIONS[kind]}", "", *(f"| {' | '.join(row)} |" for row in body)]
     return "\n".join(lines) + "\n"
 
 
-def proved(finding: Finding) -> str:
-    """What a solver proved about all games of the finding's space."""
-    how = finding.provenance
-    if how.infimum is not None:
-        return (
-            f"infimum {how.infimum}" + {True: ", attained", False: ", not attained", None: ""}[how.attained]
-        )
-    return "" if how.lower_bound is None else f"at least {how.lower_bound}"
+def proved(finding: Entry) -> str:
+    """What the finding says was proved about all games of its shapes."""
+    if isinstance(finding, ProofFinding) and is_claim(finding.document):
+        vacuous = finding.shown.vacuous_on
+        if set(vacuous) == set(finding.shapes):
+            return "vacuous"
+        return f"holds; vacuous on {', '.join(map(shape_text, vacuous))}" if vacuous else "holds"
+    assert isinstance(finding, Finding | ProofFinding)
+    return finding.shown.text if finding.shown else ""
 
 
-def _row(finding: Finding) -> list[str]:
-    title, *rest = (re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cell) for cell in cells(finding))
-    return [f"[{title}]({quote(finding.path.name, errors='surrogateescape')})", *rest, proved(finding)]
+def _linked(finding: Entry, row: list[str]) -> list[str]:
+    title, *rest = (re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cell) for cell in row)
+    return [f"[{title}]({quote(finding.path.name, errors='surrogateescape')})", *rest]
 
 
 def readme(folder: Path) -> Path:
@@ -81,9 +107,9 @@ def readme(folder: Path) -> Path:
     return path
 
 
-def describe(finding: Finding) -> list[str]:
+def describe(finding: Entry) -> list[str]:
     """What the finding says and how it was found, as labelled lines."""
-    subject, how = finding.document["subject"], finding.provenance
+    subject, how = finding.document["subject"], finding.document["provenance"]
     lines = [finding.id, f"{finding.kind}: {finding.title}"]
     for key in ("claim", "assume"):
         if (condition := subject.get(key)) and (condition["text"] not in finding.title or "let" in condition):
@@ -93,7 +119,9 @@ def describe(finding: Finding) -> list[str]:
     lines.append("scope: " + ", ".join(f"{column} {cell}" for column, cell in scope))
     if finding.value is not None:
         lines.append(f"Q: {_quality(finding)}")
-    if proved(finding):
+    if isinstance(finding, ProofFinding):
+        lines += [f"shows: {proved(finding)}", f"by: {finding.proof}"]
+    elif proved(finding):
         lines.append(f"proved for the shape: {proved(finding)}")
-    seed = "" if how.seed is None else f", seed {how.seed}"
-    return [*lines, f"found by: {how.command} ({how.engine}{seed})"]
+    details = [how.get("engine"), None if how["seed"] is None else f"seed {how['seed']}"]
+    return [*lines, f"found by: {how['command']} ({', '.join(filter(None, details))})"]

@@ -8,15 +8,14 @@ from cxsearch.archive.finding import Provenance
 from cxsearch.archive.recheck import objection, outside
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.statements import resolve
-from cxsearch.concepts.quality import parse_measure
-from cxsearch.concepts.solutions import parse_concept
 from cxsearch.errors import InputError
 from cxsearch.games.evaluators import DEFAULT_EVALUATORS, Evaluator, name_of, parse_evaluators
 from cxsearch.games.game import Game
+from cxsearch.games.links import default_hide
 from cxsearch.games.reduction import reduce
-from cxsearch.games.space import CLASSES, Space, in_class
+from cxsearch.games.space import CLASSES, Space
 from cxsearch.games.space import epsilon as least_epsilon
-from cxsearch.problem.question import Condition, Objective, Question, Subject, Witness, uses_evaluator
+from cxsearch.problem.question import Condition, Objective, Question, Subject, Witness
 
 
 @dataclass(frozen=True)
@@ -43,29 +42,35 @@ def add(
     hide: str | None = None,
 ) -> Iterator[Added]:
     """Save what the game shows under each evaluator. The keywords are those of `cxsearch findings add`."""
-    subject: Subject | None = None
-    evaluators = parse_evaluators(evaluator)
+    cases: list[tuple[Subject | None, Evaluator]]
     if claim is not None:
         if measure or concept:
             raise InputError("give --claim, or an objective with --measure and --concept, but not both")
         statement = resolve(claim)
-        subject, hide, bound = statement.claim.assuming(assume), hide or statement.hide, statement.epsilon
-        evaluators = evaluators if evaluator else statement.evaluators
         # A bare expression names no class of its own.
-        game_class = game_class or (statement.game_class if statement.claim.name else None)
+        bare = not statement.claim.name and not claim.lower().endswith(".toml")
+        game_class = _narrowest(game) if game_class is None and bare else game_class
+        scope = {"assume": assume, "game_class": game_class, "epsilon": epsilon, "hide": hide}
+        instances = statement.instances(evaluator=evaluator, **scope)
+        space = instances[0].question(game.shape).space
+        cases = [(instance.claim, instance.evaluators[0]) for instance in instances]
     else:
-        bound = least_epsilon(game, hide := hide or "1:2")
+        hide, subject = default_hide(game.players) if hide is None else hide, None
         if measure or concept or assume:
-            goal = parse_measure(measure or "q-minus"), parse_concept(concept or "abr")
-            subject = Objective(*goal, Condition.parse(assume))
-    game_class = game_class or next(name for name in CLASSES if in_class(game, name))
-    space = Space.parse(game_class, game.shape, epsilon or bound, hide)
-    for f in evaluators if subject is None or uses_evaluator(subject) else evaluators[:1]:
-        before, outcome = archive.paths(), _save(archive, game, subject, space, f, provenance)
+            subject = Objective.of(measure or "q-minus", concept or "abr", Condition.parse(assume))
+        bound = least_epsilon(game, hide) if epsilon is None else epsilon
+        space = Space.parse(_narrowest(game) if game_class is None else game_class, game.shape, bound, hide)
+        cases = [(subject, f) for f in parse_evaluators(evaluator)]
+    for about, f in cases:
+        before, outcome = archive.paths(), _save(archive, game, about, space, f, provenance)
         if isinstance(outcome, Path):
             yield Added(name_of(f), outcome, outcome not in before)
         else:
             yield Added(name_of(f), reason=outcome)
+
+
+def _narrowest(game: Game) -> str:
+    return next(name for name, game_class in CLASSES.items() if game in game_class)
 
 
 def _save(

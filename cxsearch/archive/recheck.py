@@ -7,12 +7,14 @@ from typing import Any
 
 from cxsearch import checker
 from cxsearch.archive.document import facts
+from cxsearch.archive.entry import Entry
 from cxsearch.archive.finding import Finding
+from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.errors import CxsearchError
 from cxsearch.games.evaluators import Family
 from cxsearch.games.game import Game
 from cxsearch.games.reduction import admits
-from cxsearch.games.space import Space, epsilon, in_class
+from cxsearch.games.space import Space, epsilon
 from cxsearch.problem.question import Claim, Question, Witness
 
 
@@ -22,9 +24,11 @@ class Check:
     """Empty if the finding stands."""
     unchecked: tuple[str, ...] = ()
     """What the finding says that rests on a solver or on a Python function."""
+    repeated: bool = False
+    """Whether its proof, or its solver's bound, was proved again."""
 
 
-def recheck(finding: Finding) -> Check:
+def recheck(finding: Entry) -> Check:
     try:
         differences = [f"kernels: {line}" for line in _recompute(finding)]
     except CxsearchError as error:
@@ -36,13 +40,28 @@ def recheck(finding: Finding) -> Check:
     return Check(tuple(differences), tuple(unchecked))
 
 
-def _recompute(finding: Finding) -> Iterator[str]:
+def _recompute(finding: Entry) -> Iterator[str]:
+    if isinstance(finding, ProofFinding):
+        yield from _proof_differences(finding)
+        return
+    assert isinstance(finding, Finding)
     if question := finding.restated:
         if question.value(finding.witness) is None:
             yield objection(question, finding.witness)
     elif reason := outside(finding.game, finding.space):
         yield reason
     yield from _differences("", finding.document, facts(finding.subject, finding.failure))
+
+
+def _proof_differences(finding: ProofFinding) -> Iterator[str]:
+    """Without a solver, all that can be checked is that the statement can be read, and its game agrees with it."""
+    question, shown = finding.questions[0], finding.shown
+    if finding.witness is None:
+        return
+    if (value := question.value(finding.witness)) is None:
+        yield objection(question, finding.witness)
+    elif shown.bound.covers(value) or (shown.attained and value != shown.infimum):
+        yield f"shows: expected {shown.text}, but the game has Q = {value}"
 
 
 def _differences(place: str, recorded: Any, derived: Any) -> Iterator[str]:
@@ -57,8 +76,8 @@ def outside(game: Game, space: Space) -> str | None:
     """Why the game is not of the space's shape, class and ε, if it is not."""
     if game.shape != space.shape:
         return "the game does not have the shape asked for"
-    if not in_class(game, space.game_class):
-        return f"the game is not in the class {space.game_class!r}"
+    if game not in space.game_class:
+        return f"the game is not in the class {space.game_class.name!r}"
     if space.epsilon is not None and (least := epsilon(game, space.hide)) > space.epsilon:
         return f"eps is {least}, above {space.epsilon}"
     return None

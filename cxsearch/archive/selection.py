@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from cxsearch.archive.finding import PYTHON, Finding
-from cxsearch.concepts.solutions import parse_concept
+from cxsearch.archive.entry import KINDS, PYTHON, Entry, is_claim
+from cxsearch.concepts.registry import parse_concept
+from cxsearch.errors import choice
 from cxsearch.games.evaluators import name_of, parse_evaluator
 from cxsearch.games.shapes import parse_shape
 from cxsearch.games.space import parse_class
@@ -12,22 +13,24 @@ from cxsearch.language.parse import plain
 
 
 def select(
-    findings: Sequence[Finding],
+    findings: Sequence[Entry],
     *,
+    kind: Sequence[str] = (),
     claim: Sequence[str] = (),
     game_class: Sequence[str] = (),
     evaluator: Sequence[str] = (),
     concept: Sequence[str] = (),
     shape: Sequence[str] = (),
-) -> list[Finding]:
+) -> list[Entry]:
     """The findings that meet one value of each filter given."""
     evaluators = {f if f.startswith(PYTHON) else name_of(parse_evaluator(f)) for f in evaluator}
-    filters: list[tuple[set[object], Callable[[Finding], set[object]]]] = [
+    filters: list[tuple[set[object], Callable[[Entry], set[object]]]] = [
+        ({choice("kind", name, KINDS) for name in kind}, lambda finding: {finding.kind}),
         ({_squeezed(plain(text)) for text in claim}, _claim),
         (set(map(parse_class, game_class)), lambda finding: {finding.space.game_class}),
         ({*evaluators}, lambda finding: {finding.evaluator}),
-        (set(map(parse_concept, concept)), _words),
-        (set(map(parse_shape, shape)), lambda finding: {finding.space.shape}),
+        ({parse_concept(name).name for name in concept}, _words),
+        (set(map(parse_shape, shape)), lambda finding: {*finding.shapes}),
     ]
     return [
         finding for finding in findings if all(wanted & has(finding) for wanted, has in filters if wanted)
@@ -38,14 +41,15 @@ def _squeezed(text: str) -> str:
     return text.replace(" ", "").replace("_", "-").lower()
 
 
-def _claim(finding: Finding) -> set[object]:
-    if finding.kind in ("objective", "game"):
+def _claim(finding: Entry) -> set[object]:
+    if not is_claim(finding.document):
         return set()
     subject = finding.document["subject"]
     return {_squeezed(text) for text in (subject["name"], subject["claim"]["text"]) if text}
 
 
-def _words(finding: Finding) -> set[object]:
+def _words(finding: Entry) -> set[object]:
     """An objective's concept, or the words of a claim and of its `let` names."""
     subject = finding.document["subject"]
-    return set(re.findall("[a-z]+", str(subject.get("concept") or subject.get("claim"))))
+    text = str(subject.get("concept") or subject.get("claim"))
+    return {*re.findall("[a-z]+", text), *re.findall(r"\w+", text)}

@@ -1,34 +1,38 @@
-"""The archive: a folder of findings that only ever grows.
+"""The archive: a folder of findings.
 
 Each file is named after its content and appears in one rename. So writers need no lock, and one that is
 killed leaves at most a hidden temporary file.
 """
 
-import json
 import os
 import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from hashlib import sha256
-from itertools import count
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, count, islice
+from math import inf, prod
 from pathlib import Path
-from typing import Any
 
-from cxsearch import checker
-from cxsearch.archive.document import compose, layout
+from cxsearch.archive.entry import Entry, load_document
 from cxsearch.archive.finding import Finding, Provenance
-from cxsearch.archive.recheck import objection
-from cxsearch.archive.redundancy import supersedes
-from cxsearch.concepts.quality import Failure
+from cxsearch.archive.new_entries import NewEntry, NewFinding, NewGame
+from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.errors import ArchiveError, InputError, brief
-from cxsearch.formats.atomic import write_atomically
-from cxsearch.games.evaluators import EvaluatorLike
+from cxsearch.formats.atomic import replace_file
+from cxsearch.games.evaluators import EvaluatorLike, parse_evaluator
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import Shape
 from cxsearch.games.space import Space
 from cxsearch.problem.question import Question, Witness
+
+_INTERIM = "-interim-"
+_SHAPE = re.compile(r"-([0-9]+(?:x[0-9]+)*)-[0-9a-f]{8,12}\b")
+_TAGGED = re.compile(r"-[0-9a-f]{12}\b")
+# A save reads so many files with its own tag at most, and so many others. Then its cost does not grow with the archive.
+_MOST_READ = 64
 
 
 @dataclass(frozen=True, init=False)
@@ -43,24 +47,32 @@ class Archive:
         """The folder given; else the one that the nearest pyproject.toml names; else ./findings."""
         return cls(findings if findings is not None else _configured() or "findings")
 
-    def paths(self) -> list[Path]:
+    def _names(self) -> list[str]:
         try:
-            names = sorted(os.listdir(self.folder))
+            names = os.listdir(self.folder)
         except FileNotFoundError:
             return []
         except OSError as error:
             raise ArchiveError(f"cannot read the archive {self.folder}: {error.strerror}") from None
-        return [self.folder / name for name in names if name.endswith(".json") and not name.startswith(".")]
+        return [name for name in names if name.endswith(".json") and not name.startswith(".")]
 
-    def read(self) -> tuple[list[Finding], list[str]]:
-        """The findings, and a message for each file that is not one."""
-        findings, problems = [], []
+    def paths(self) -> list[Path]:
+        return [self.folder / name for name in sorted(self._names())]
+
+    def entries(self) -> tuple[list[Entry], list[str]]:
+        """The findings, proofs included, and a message for each file that is not one."""
+        entries, problems = [], []
         for path in self.paths():
             try:
-                findings.append(Finding.read(path))
+                entries.append(read_entry(path))
             except ArchiveError as error:
                 problems.append(str(error))
-        return findings, problems
+        return entries, problems
+
+    def read(self) -> tuple[list[Finding], list[str]]:
+        """The findings that hold a game, and a message for each file that is no finding."""
+        entries, problems = self.entries()
+        return [entry for entry in entries if isinstance(entry, Finding)], problems
 
     def distinct(self, max_profiles: int) -> Iterator[Finding]:
         """One finding for each archived game, smallest first. Damaged files are skipped."""
@@ -72,10 +84,17 @@ class Archive:
                     yield finding
 
     def games(self, max_profiles: int) -> Iterator[Game]:
-        return (finding.game for finding in self.distinct(max_profiles))
+        """The distinct games, smallest first as far as the files' names tell. Each file is read when it is due."""
+        seen = set()
+        for name in sorted(self._names(), key=lambda name: (prod(_shape_in(name) or [inf]), name)):
+            with suppress(ArchiveError):
+                finding = Finding.read(self.folder / name)
+                if finding.profiles <= max_profiles and finding.game not in seen:
+                    seen.add(finding.game)
+                    yield finding.game
 
-    def find(self, name: str) -> Finding:
-        return Finding.read(self.path_of(name))
+    def find(self, name: str) -> Entry:
+        return read_entry(self.path_of(name))
 
     def path_of(self, name: str) -> Path:
         """The file `name`; else the finding with that id; else the only one whose id holds it."""
@@ -91,58 +110,93 @@ class Archive:
         raise InputError(f"{brief(name)} is part of {len(holding)} ids ({some}); give more of one")
 
     def save(self, question: Question, witness: Witness, provenance: Provenance) -> Path:
-        """The finding that stands for this result: a new file, or an older one that makes it redundant."""
-        if question.value(witness) is None:
-            raise ArchiveError(f"not archived: {objection(question, witness)}")
-        failure = question.evaluation(witness).failure
-        return self._store(question, question.space, failure, provenance)
+        return self.put(NewFinding(question, witness, provenance))
 
     def save_game(self, game: Game, space: Space, evaluator: EvaluatorLike, provenance: Provenance) -> Path:
         """Record the sets and Q of a game about which nothing is claimed."""
-        return self._store(None, space, Failure(game, evaluator, space.hide), provenance)
+        return self.put(NewGame(game, space, parse_evaluator(evaluator), provenance))
 
-    def _store(self, question: Question | None, space: Space, failure: Failure, how: Provenance) -> Path:
-        try:
-            content = layout(compose(question.subject if question else None, space, failure, how)) + "\n"
-            # What is checked is the text, as a referee will get it.
-            checker.check(document := json.loads(content))
-        except checker.Rejected as error:
-            raise ArchiveError(f"not archived, because the checker rejects it: {error}") from None
-        except InputError:
-            raise
-        except ValueError as error:
-            # Python refuses to write out an integer of over 4,300 digits unless its user allows it.
-            raise ArchiveError(f"not archived: {error}") from None
-        stem = _stem(document)
-        new = Finding.parse(self.folder / f"{stem}.json", document)
-        # A game with longer numbers than the reader takes must fail now, while the caller still has it.
-        _ = new.failure
-        for old in sorted(self.read()[0], key=lambda old: (old.value or 0, old.profiles)):
-            if supersedes(old, new, question):
-                return old.path
-        for copy in count(2):
-            if not os.path.lexists(new.path):
+    def put(self, entry: NewEntry, interim: str | None = None) -> Path:
+        """The file that stands for this entry: a new one, or an older one that makes it redundant.
+
+        `interim` is the token of a running search, which will remove the file again. So no other search may
+        lean on it.
+        """
+        for path in self._rivals(entry, interim):
+            if _covers(path, entry):
+                return path
+        stem, content = entry.content
+        stem += f"{_INTERIM}{interim}" if interim else ""
+        for copy in count(1):
+            path = self.folder / (f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json")
+            if not os.path.lexists(path):
                 break
             # The name belongs to a writer who was quicker, or to a damaged file, which stays.
-            with suppress(ArchiveError):
-                if supersedes(Finding.read(new.path), new, question):
-                    return new.path
-            new = replace(new, path=self.folder / f"{stem}-{copy}.json")
+            if _covers(path, entry):
+                return path
         try:
-            write_atomically(new.path, content.encode())
+            replace_file(path, content)
         except OSError as error:
             raise ArchiveError(f"cannot write to the archive {self.folder}: {error.strerror}") from None
-        return new.path
+        return path
+
+    def _rivals(self, entry: NewEntry, interim: str | None) -> list[Path]:
+        """The files that may make the entry redundant, going by their names. To miss one costs only a file."""
+        alike = [name for name in self._names() if entry.words in name]
+        tagged, others = ([name for name in alike if (entry.tag in name) is has] for has in (True, False))
+
+        def possible(name: str) -> bool:
+            shape = _shape_in(name)
+            return (
+                (_INTERIM not in name or f"{_INTERIM}{interim}" in name)
+                and bool(shape)
+                and entry.may_hold(shape)
+            )
+
+        # A file of the first format has no tag. And any finding of the game makes a plain game redundant.
+        others = others if entry.subject is None else [name for name in others if not _TAGGED.search(name)]
+        names = chain(
+            islice(filter(possible, sorted(tagged)), _MOST_READ),
+            islice(filter(possible, sorted(others)), _MOST_READ),
+        )
+        return sorted((self.folder / name for name in names), key=_merit)
 
 
-def _stem(document: dict[str, Any]) -> str:
-    """Words for a reader, and a hash that tells different findings apart."""
-    subject, scope = document["subject"], document["scope"]
-    about = "{measure}-{concept}".format(**subject) if "measure" in subject else subject.get("name")
-    words = (about or "", scope["class"], scope["evaluator"], shape_text(scope["shape"]))
-    head, *rest = (re.sub("[^a-z0-9]+", "-", word.lower())[:48].strip("-") for word in words)
-    content = json.dumps({key: part for key, part in document.items() if key != "provenance"})
-    return "-".join([head or document["kind"], *rest, sha256(content.encode()).hexdigest()[:8]])
+def read_entry(path: Path) -> Entry:
+    document = load_document(path)
+    is_proof = isinstance(document, dict) and document.get("kind") == "proof"
+    return (ProofFinding if is_proof else Finding).parse(path, document)
+
+
+def _shape_in(name: str) -> Shape:
+    """The shape in a file's name; empty if it has been renamed."""
+    match = _SHAPE.search(name)
+    return tuple(map(int, match[1].split("x"))) if match else ()
+
+
+def _stored(path: Path) -> Entry | None:
+    """The entry, read again only if the file has changed; None if it is damaged or gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return _read_once(path, (status.st_dev, status.st_ino, status.st_ctime_ns, status.st_size))
+
+
+@lru_cache(4 * _MOST_READ)
+def _read_once(path: Path, version: object) -> Entry | None:
+    with suppress(ArchiveError):
+        return read_entry(path)
+    return None
+
+
+def _merit(path: Path) -> tuple[Fraction | int, int]:
+    old = _stored(path)
+    return (old.value or 0, old.profiles) if old else (0, 0)
+
+
+def _covers(path: Path, entry: NewEntry) -> bool:
+    return (old := _stored(path)) is not None and entry.covered_by(old)
 
 
 def _configured() -> Path | None:

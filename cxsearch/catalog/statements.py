@@ -1,25 +1,28 @@
 """The paper's statements. Each is a TOML file in the claim language, with no code path of its own."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from os import PathLike
 from os.path import isfile
 from pathlib import Path
+from typing import cast
 
 from cxsearch.catalog.games import paper_game
 from cxsearch.errors import InputError, unknown
-from cxsearch.games.evaluators import Evaluator
 from cxsearch.games.space import Space
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import constant
 from cxsearch.language.parse import parse
-from cxsearch.problem.question import Claim, Condition, Predicate, Question, Witness
+from cxsearch.problem.question import Claim, Condition, Predicate, Question, Witness, uses_evaluator
 from cxsearch.problem.statement import Statement, load_statement
 
 ClaimLike = str | PathLike[str] | Statement | Predicate
 
 
+@cache
 def _files() -> dict[str, Path]:
     def numbered(path: Path) -> list[str]:
         return [part.zfill(3) for part in re.split("([0-9]+)", path.stem)]
@@ -33,26 +36,51 @@ def catalogue() -> list[Statement]:
     return [load_statement(path) for path in _files().values()]
 
 
-def resolve(claim: ClaimLike) -> Statement:
+def in_catalogue(statement: Statement) -> bool:
+    """Whether the catalogue's statement of this name says all that this one does."""
+    if statement.name not in _files():
+        return False
+    theirs = load_statement(_files()[statement.name])
+    scopes = [(s.claim, s.game_class, s.hide, s.epsilon) for s in (statement, theirs)]
+    covered = set(statement.evaluators) <= set(theirs.evaluators) or not uses_evaluator(statement.claim)
+    return scopes[0] == scopes[1] and covered
+
+
+def _own_file(path: Path) -> Statement:
+    """An edited copy of a catalogue file is not the paper's statement, whatever it calls itself."""
+    statement = load_statement(path)
+    return statement.unnamed() if statement.name in _files() and not in_catalogue(statement) else statement
+
+
+def resolve(claim: ClaimLike, let: Mapping[str, str] | None = None, exists: bool = False) -> Statement:
     """The statement that a catalogue name, a TOML file, an expression or a predicate stands for."""
+    if (statement := _stored(claim)) is None:
+        names = {name: str(text) for name, text in (let or {}).items()}
+        return Statement(Claim(Condition.parse(cast(Predicate, claim), names), exists=exists))
+    if let or exists:
+        raise InputError(f"let and exists go with an expression; {statement.name} has its own, in its file")
+    return statement
+
+
+def _stored(claim: ClaimLike) -> Statement | None:
     if isinstance(claim, Statement):
         return claim
     if isinstance(claim, PathLike):
-        return load_statement(Path(claim))
+        return _own_file(Path(claim))
     if isinstance(claim, str):
         name = claim.strip().lower().replace("_", "-")
         if name in _files():
             return load_statement(_files()[name])
         if name.endswith(".toml") or isfile(claim):
-            return load_statement(Path(claim))
+            return _own_file(Path(claim))
         if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", claim.strip().lower()):
             raise InputError(unknown("statement", claim, _files()))
     if claim is None:
         raise InputError("a claim is needed: a catalogue name, a TOML file, an expression or a predicate")
-    return Statement(Claim(Condition.parse(claim)))
+    return None
 
 
-def constructed(statement: Statement, evaluator: Evaluator) -> list[tuple[Fraction, bool]]:
+def constructed(statement: Statement) -> list[tuple[Fraction, bool]]:
     """For each value of the statement's construction, whether the catalogue's game is a witness."""
     if (recipe := statement.construction) is None:
         return []
@@ -64,6 +92,6 @@ def constructed(statement: Statement, evaluator: Evaluator) -> list[tuple[Fracti
         game = paper_game(recipe.game, parameter)
         test, assume = (Condition.parse(condition.text, let) for condition in (claim.test, claim.assume))
         space = Space.parse(statement.game_class, game.shape, None, statement.hide)
-        question = Question(replace(claim, test=test, assume=assume), space, evaluator)
+        question = Question(replace(claim, test=test, assume=assume), space, statement.evaluators[0])
         outcomes.append((value, question.value(Witness(game)) is not None))
     return outcomes

@@ -1,14 +1,15 @@
 """The `cxsearch` command. Heavy imports happen inside commands, so that `--help` is quick."""
 
+import io
+import os
 import sys
-import traceback
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import click
 
-from cxsearch.cli.common import BAD_INPUT, FAULT, INTERRUPTED, warn
-from cxsearch.errors import CxsearchError
+from cxsearch.cli.common import CLOSED_PIPE, INTERRUPTED, report_error
 
 _COMMANDS = ("minimize", "hunt", "verify", "frontier", "generate", "analyze", "findings", "report")
 
@@ -27,20 +28,44 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
         except BrokenPipeError:
-            raise
-        except (CxsearchError, OSError) as error:
-            warn(f"error: {error}")
-            ctx.exit(BAD_INPUT)
+            # Python's own status would be 1, which here means a counterexample.
+            ctx.exit(CLOSED_PIPE)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
-        except Exception:
-            # Python's own status for a crash is 1, which here would mean a counterexample.
-            warn(f"{traceback.format_exc()}error: this is a fault in cxsearch, and there is no verdict")
-            ctx.exit(FAULT)
+        except Exception as error:
+            ctx.exit(report_error(error))
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """The whole life of the process."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # A pipe on Windows, or under the C locale, could not otherwise take ε or a name with an accent.
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            return self.main(*arguments, **options)
+        except SystemExit as end:
+            _leave_early_if_need_be(end.code if isinstance(end.code, int) else 0)
+            raise
+
+
+def _leave_early_if_need_be(status: int) -> None:
+    """Python's shutdown would wait for a task that overran, and would change the status if output is stuck."""
+    from cxsearch.runtime.workers import straggling
+
+    stuck = True
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        stuck = False
+    if stuck or straggling():
+        os._exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

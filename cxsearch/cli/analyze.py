@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cxsearch.cli.common import emit, evaluator_option, findings_option, hide_option, json_option, warn
+from cxsearch.cli.common import (
+    Command,
+    emit,
+    evaluator_option,
+    findings_option,
+    hide_option,
+    json_option,
+    warn,
+)
 from cxsearch.cli.games import read_game
 from cxsearch.errors import InputError
 
@@ -17,7 +25,7 @@ if TYPE_CHECKING:
 _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "metavar": "FILE"}
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", metavar="GAME")
 @evaluator_option
 @hide_option
@@ -58,7 +66,7 @@ def analyze(
     theorem-10 or introduction. A finding brings its own links.
     """
     from cxsearch.commands import analyze as analysis
-    from cxsearch.concepts.solutions import parse_concept
+    from cxsearch.concepts.registry import parse_concept
     from cxsearch.formats.write import format_of, save
     from cxsearch.games.space import parse_epsilon
     from cxsearch.report.figure import picture_format
@@ -66,7 +74,7 @@ def analyze(
     from cxsearch.report.welfare_curve import plot_welfare
 
     # A mistake in an option is reported before any long work.
-    concept = None if concept is None else parse_concept(concept)
+    concept = None if concept is None else parse_concept(concept).name
     if form and not out:
         raise InputError("--format goes with --out FILE")
     formats = [format_of(path, form) for path in out]
@@ -76,7 +84,9 @@ def analyze(
         warn("note: --epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs")
     _check_targets([*out, *pictures], origin)
 
-    result = analysis.analyze(game, evaluator, hide=links if hide is None else hide, beta=beta)
+    result = analysis.analyze(
+        game, evaluator, hide=links if hide is None else hide, concept=concept, beta=beta
+    )
     if not as_json:
         _show(result, concept, explain_each=bool(evaluator))
     written = []

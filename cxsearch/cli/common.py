@@ -1,12 +1,34 @@
 """What all commands share: exit statuses, options and output."""
 
 import json
-import re
+import traceback
+from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 import click
 
-FINE, FOUND, BAD_INPUT, NO_PROOF, FAULT, INTERRUPTED = 0, 1, 2, 3, 70, 130
+from cxsearch.errors import CxsearchError
+from cxsearch.text import inert
+
+FINE, FOUND, BAD_INPUT, NO_PROOF, FAULT = 0, 1, 2, 3, 70
+# As shells report a signal: 128 plus its number.
+SIGNALLED, INTERRUPTED, CLOSED_PIPE = 128, 130, 141
+
+
+class Command(click.Command):
+    """Click keeps the last of an option that is given twice. That would answer another question, so it is refused."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, order = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(order).items():
+            harmless = isinstance(option, click.Option) and option.is_flag and not option.secondary_opts
+            if times > 1 and not (option.multiple or harmless):
+                names = " or ".join(option.opts + option.secondary_opts)
+                hint = "; join conditions with `and`" if option.name in ("assume", "where") else ""
+                raise click.UsageError(f"{names} is given {times} times, and takes one value{hint}", ctx)
+        return super().parse_args(ctx, args)
+
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Write one JSON document to standard output."
@@ -24,7 +46,11 @@ evaluator_option = click.option(
     "[default: max, min, mean, sum]",
 )
 hide_option = click.option(
-    "--hide", metavar="LINKS", help="Who cannot see whom, as in 1:2,2:1 or all:2. [default: 1:2]"
+    "--hide",
+    multiple=True,
+    callback=lambda context, option, given: ",".join(given) if given else None,
+    metavar="LINKS",
+    help="Who cannot see whom, as in 1:2,2:1, all:2, 1:all or none; repeated, the links add up. [default: 1:2]",
 )
 
 
@@ -33,5 +59,16 @@ def emit(document: Any) -> None:
 
 
 def warn(message: str) -> None:
-    """A line on standard error. Messages quote users' text, which must not steer the terminal."""
-    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda m: ascii(m[0])[1:-1], message), err=True)
+    """A line on standard error. If nobody reads that any more, the work goes on."""
+    with suppress(OSError):
+        click.echo(inert(message), err=True)
+
+
+def report_error(error: Exception) -> int:
+    """Say what went wrong, and return the exit status."""
+    if isinstance(error, CxsearchError | OSError):
+        warn(f"error: {error}")
+        return BAD_INPUT
+    # Python's own status for a crash is 1, which here would mean a counterexample.
+    warn(f"{''.join(traceback.format_exception(error))}error: this is a fault in cxsearch")
+    return FAULT

@@ -8,14 +8,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cxsearch.cli.common import FOUND, emit, evaluator_option, findings_option, hide_option, json_option, warn
+from cxsearch.cli.common import (
+    FOUND,
+    Command,
+    emit,
+    evaluator_option,
+    findings_option,
+    hide_option,
+    json_option,
+    warn,
+)
 from cxsearch.cli.games import read_game
 from cxsearch.errors import ArchiveError, InputError
+from cxsearch.text import inert
 
 if TYPE_CHECKING:
-    from cxsearch.archive.finding import Finding
+    from cxsearch.archive.entry import Entry
 
 _FILTERS = (
+    ("--kind", "kind", "K", "Only proof, counterexample, witness, objective or game."),
     ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
     ("--class", "game_class", "C", "Only this class."),
     ("--evaluator", "evaluator", "E", "Only this evaluator."),
@@ -40,28 +51,29 @@ def findings() -> None:
 
 def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
     def register(function: Callable[..., None]) -> click.Command:
-        return findings_option(json_option(findings.command(name)(function)))
+        return findings_option(json_option(findings.command(name, cls=Command)(function)))
 
     return register
 
 
 def _say(*lines: str) -> None:
-    from cxsearch.formats.names import visible
-
-    # Word by word, so that indents and columns stay.
-    click.echo("\n".join(" ".join(word and visible(word) for word in line.split(" ")) for line in lines))
+    click.echo("\n".join(inert(line.replace("\n", " ")) for line in lines))
 
 
-def _summary(finding: "Finding") -> dict[str, Any]:
+def _summary(finding: "Entry") -> dict[str, Any]:
     document = finding.document
     head = {"id": finding.id, "path": str(finding.path), "kind": finding.kind, "title": finding.title}
-    return {**head, **document["subject"], **document["scope"], "value": document["value"]}
+    about = {**document["subject"], "shape": list(finding.space.shape), **document["scope"]}
+    proof = {**document["shows"], "proof": document["proof"]} if finding.kind == "proof" else {}
+    return {**head, **about, "value": document.get("value"), **proof}
 
 
 def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> None:
     from cxsearch.formats.atomic import write_atomically
+    from cxsearch.formats.outputs import check_output
 
     if out:
+        check_output(out)
         write_atomically(out, content)
     if as_json:
         emit(about | {"path": out and str(out), "content": None if out else content.decode()})
@@ -80,7 +92,7 @@ def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None
     from cxsearch.archive.store import Archive
 
     archive = Archive.locate(findings)
-    stored, problems = archive.read()
+    stored, problems = archive.entries()
     chosen = in_order(select(stored, **filters))
     for problem in problems:
         warn(f"skipped {problem}")
@@ -100,6 +112,7 @@ def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None
 @click.argument("name", metavar="ID")
 def show(name: str, findings: str | None, as_json: bool) -> None:
     """A finding with its game and an account of the failure. Any unique part of an id will do."""
+    from cxsearch.archive.finding import Finding
     from cxsearch.archive.index import describe
     from cxsearch.archive.recheck import recheck
     from cxsearch.archive.store import Archive
@@ -114,28 +127,47 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
         from cxsearch.report.explanation import concept_of
         from cxsearch.report.terminal import console, show_explanation, show_game
 
-        _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked), "")
-        show_game(console(), finding.game)
-        show_explanation(
-            console(), finding.failure, concept_of(finding.restated) if finding.restated else "abr"
-        )
+        _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked))
+        if isinstance(finding, Finding):
+            _say("")
+            show_game(console(), finding.game)
+            show_explanation(
+                console(), finding.failure, concept_of(finding.restated) if finding.restated else "abr"
+            )
     if check.differences:
         raise SystemExit(FOUND)
 
 
 @_subcommand("check")
 @click.argument("names", metavar="[PATH]...", nargs=-1)
+@click.option("--prove", is_flag=True, help="Prove each archived proof and bound again.")
+@click.option("--time", metavar="SECONDS", help="With --prove, the time for each. [default: 60]")
 @_filters
-def check(names: Sequence[str], findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
+def check(
+    names: Sequence[str],
+    prove: bool,
+    time: str | None,
+    findings: str | None,
+    as_json: bool,
+    **filters: Sequence[str],
+) -> None:
     """Check findings with the kernels and the independent checker.
 
     PATH is a file, a folder or an id; the default is the whole archive. Exits 1 on any difference.
     """
-    from cxsearch.archive.finding import Finding
     from cxsearch.archive.recheck import Check, recheck
     from cxsearch.archive.selection import select
-    from cxsearch.archive.store import Archive
+    from cxsearch.archive.store import Archive, read_entry
 
+    def checked(finding: "Entry") -> Check:
+        if not prove:
+            return recheck(finding)
+        from cxsearch.commands.reprove import reprove
+
+        return reprove(finding, 60 if time is None else time)
+
+    if time is not None and not prove:
+        raise InputError("--time goes with --prove")
     archive = Archive.locate(findings)
     if not names and not archive.folder.exists():
         raise InputError(f"there is no archive at {archive.folder}; name one with --findings")
@@ -145,21 +177,25 @@ def check(names: Sequence[str], findings: str | None, as_json: bool, **filters: 
     stored, checks = [], {}
     for path in paths:
         try:
-            stored.append(Finding.read(path))
+            stored.append(read_entry(path))
         except ArchiveError as error:
             checks[path] = Check((str(error).removeprefix(f"{path}: "),))
-    checks |= {finding.path: recheck(finding) for finding in select(stored, **filters)}
+    checks |= {finding.path: checked(finding) for finding in select(stored, **filters)}
+    repeated = sum(result.repeated for result in checks.values())
+    proofs = sum(f.kind == "proof" and f.path in checks and not prove for f in stored)
     failed = sum(bool(result.differences) for result in checks.values())
     if as_json:
         results = [{"path": str(path), "ok": not c.differences, **vars(c)} for path, c in checks.items()]
-        emit({"checked": len(checks), "failed": failed, "results": results})
+        emit({"checked": len(checks), "failed": failed, "repeated": repeated, "results": results})
     else:
         for path, result in checks.items():
             if result.differences:
                 _say(f"FAILED {path}", *(f"  {line}" for line in result.differences))
             elif result.unchecked:
                 _say(f"ok {path}", *(f"  not checked: {line}" for line in result.unchecked))
-        _say(f"{len(checks):,} checked, {failed:,} failed")
+        more = f", {repeated:,} proved again" if prove else ""
+        more += f"; {proofs:,} proof(s) not repeated, which --prove does" if proofs else ""
+        _say(f"{len(checks):,} checked, {failed:,} failed{more}")
     if failed:
         raise SystemExit(FOUND)
 
@@ -219,6 +255,7 @@ def _command(source: str, options: dict[str, Any]) -> str:
 @_out_option
 def export(name: str, form: str | None, out: Path | None, findings: str | None, as_json: bool) -> None:
     """Write a finding's game for another tool or for a paper."""
+    from cxsearch.archive.finding import Finding
     from cxsearch.archive.recheck import recheck
     from cxsearch.archive.store import Archive
     from cxsearch.formats.write import caveat, format_of, parse_format, render
@@ -226,9 +263,7 @@ def export(name: str, form: str | None, out: Path | None, findings: str | None, 
     form = format_of(out, form) if out else parse_format(form or "json")
     if form == "npz" and not out:
         raise InputError("npz is a binary format; name a file with --out")
-    finding = Archive.locate(findings).find(name)
-    if out and out.exists() and out.samefile(finding.path):
-        raise InputError(f"--out {out} is the finding itself; name another file")
+    finding = Finding.read(Archive.locate(findings).path_of(name))
     if differences := recheck(finding).differences:
         warn(f"warning: {finding.path} fails its check: {differences[0]}")
     if note := caveat(finding.game, form):
@@ -244,7 +279,7 @@ def index(printed: bool, findings: str | None, as_json: bool) -> None:
     from cxsearch.archive.store import Archive
 
     archive = Archive.locate(findings)
-    stored, problems = archive.read()
+    stored, problems = archive.entries()
     for problem in problems:
         warn(f"skipped {problem}")
     out = None if printed else readme(archive.folder)

@@ -6,21 +6,21 @@ from typing import Any
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, emit, evaluator_option, hide_option
+from cxsearch.cli.common import Command, emit
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+# Loading Matplotlib and drawing.
+_PLOT_SECONDS = 1
 
 
-@click.command()
+@click.command(cls=Command)
 @searching.objective_options
 @searching.shapes_options
 @click.option("--players", type=click.IntRange(2), metavar="N", help="Without --shape, only so many players.")
-@click.option("--epsilon", multiple=True, metavar="E", help="Repeat for several. [default: 1/10]")
-@evaluator_option
-@hide_option
 @click.option("--target", metavar="Q", help="Look for the smallest shape with Q at or below this.")
 @click.option("--csv", type=_FILE, metavar="FILE", help="Write the table as CSV.")
 @click.option("--plot", type=_FILE, metavar="FILE", help="Draw the frontier, as .png, .svg or .pdf.")
+@searching.proof_options
 @searching.budget_options
 @searching.archive_options
 def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any) -> None:
@@ -28,26 +28,35 @@ def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any)
 
     Run the same command again to resume it.
     """
-    from cxsearch.commands.frontier import frontier as search
-    from cxsearch.commands.minimize import parse_target
     from cxsearch.formats.atomic import write_atomically
-    from cxsearch.report import minima
+    from cxsearch.formats.outputs import check_output
     from cxsearch.report.figure import picture_format
-    from cxsearch.report.frontier import frontier_csv, plot_frontier
-    from cxsearch.report.terminal import console
 
+    if csv:
+        check_output(csv, [".csv"])
     if plot:
         picture_format(plot)
-    results, interrupted = searching.run(search, **options)
-    target = parse_target(options["target"])
-    if as_json:
-        emit({"results": [minima.as_json(result, target) for result in results]})
-    elif target is None:
-        minima.show_table(console(), results)
-    else:
-        minima.show_smallest(console(), results, target)
-    if csv:
-        write_atomically(csv, frontier_csv(results).encode())
-    if plot:
-        plot_frontier(results, plot)
-    searching.finish(results, interrupted, FINE)
+        check_output(plot)
+
+    def show(results: searching.Results) -> None:
+        from cxsearch.commands.minimize import parse_target
+        from cxsearch.report import minima
+        from cxsearch.report.frontier import frontier_csv, plot_frontier
+        from cxsearch.report.terminal import console
+
+        target = parse_target(options["target"])
+        # A closed terminal must not cost the files, nor a full disk the table.
+        try:
+            if as_json:
+                emit({"results": [minima.as_json(result, target) for result in results]})
+            elif target is None:
+                minima.show_table(console(), results)
+            else:
+                minima.show_smallest(console(), results, target)
+        finally:
+            if csv:
+                write_atomically(csv, frontier_csv(results).encode())
+            if plot:
+                plot_frontier(results, plot)
+
+    searching.run("frontier", (), options, show, reserve=_PLOT_SECONDS if plot else 0)

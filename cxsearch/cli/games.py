@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 def read_game(
     source: str, epsilon: str | None, welfare: str | None, findings: str | None
-) -> tuple["Game", str, Path | None]:
+) -> tuple["Game", str | None, Path | None]:
     """The game, the links that it comes with, and its file."""
-    from cxsearch.archive.finding import FORMAT, Finding
+    from cxsearch.archive.finding import Finding
     from cxsearch.archive.store import Archive
     from cxsearch.catalog.games import GAMES, paper_game
     from cxsearch.formats.load import load
 
-    path, links = Path(source), "1:2"
+    path, links = Path(source), None
     if not os.path.exists(source) or os.path.isdir(source):
         with suppress(InputError):
             source = choice("catalogue game", source, GAMES)
@@ -33,7 +33,7 @@ def read_game(
         elif not path.suffix and os.sep not in source:
             raise InputError(unknown("file, finding or catalogue game", source, GAMES))
     game = load(path, welfare)
-    if path.suffix == ".json" and FORMAT.encode() in path.read_bytes():
+    if path.suffix == ".json" and b"cxsearch-finding/" in path.read_bytes():
         with suppress(ArchiveError):
             links = Finding.read(path).space.hide
     return game, links, path

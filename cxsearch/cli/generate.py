@@ -1,15 +1,20 @@
 """`cxsearch generate`: games to use elsewhere."""
 
+import itertools
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, FOUND, emit, hide_option, warn
+from cxsearch.cli.common import FINE, FOUND, Command, emit, hide_option, warn
+from cxsearch.text import visible
+
+if TYPE_CHECKING:
+    from cxsearch.games.game import Game
 
 
-@click.command()
+@click.command(cls=Command)
 @searching.class_option
 @click.option("--shape", metavar="S", help="Actions per player. [default: 2x2x2]")
 @click.option("--epsilon", metavar="E", help="The most that eps may be. [default: 1/10]")
@@ -24,6 +29,7 @@ from cxsearch.cli.common import FINE, FOUND, emit, hide_option, warn
     metavar="DIR",
     help="The folder to write to.",
 )
+@searching.proof_options
 @searching.budget_options
 def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
     """Write games of a class, distinct up to relabelling, as JSON files.
@@ -33,19 +39,30 @@ def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
     """
     from hashlib import sha256
 
-    from cxsearch.commands.generate import generate as search
     from cxsearch.formats.atomic import write_atomically
+    from cxsearch.formats.outputs import check_folder
     from cxsearch.formats.write import render
 
-    games, interrupted = searching.run(search, count, **options)
+    check_folder(out)
     paths = []
-    for content in (render(game, "json") for game in games):
-        paths.append(out / f"game-{sha256(content).hexdigest()[:12]}.json")
+
+    def write(game: "Game") -> None:
+        content = render(game, "json")
+        stem = f"game-{sha256(content).hexdigest()[:12]}"
+        # A file of that name with another content has been edited, and stays.
+        names = (
+            out / (f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json") for copy in itertools.count(1)
+        )
+        paths.append(next(path for path in names if not path.exists() or path.read_bytes() == content))
         write_atomically(paths[-1], content)
-    if as_json:
-        emit({"count": len(paths), "files": list(map(str, paths))})
-    else:
-        click.echo(f"Wrote {len(paths)} game(s) to {click.format_filename(out)}.")
-    if len(games) < count:
-        warn(f"found {len(games)} of the {count} games asked for; allow more --time, or a larger shape")
-    searching.finish([], interrupted, FINE if len(games) == count else FOUND)
+
+    def show(games: searching.Results) -> int:
+        if as_json:
+            emit({"count": len(paths), "files": list(map(str, paths))})
+        else:
+            click.echo(f"Wrote {len(paths)} game(s) to {visible(str(out))}.")
+        if len(games) < count:
+            warn(f"found {len(games)} of the {count} games asked for; allow more --time, or a larger shape")
+        return FINE if len(games) == count else FOUND
+
+    searching.run("generate", (count,), options | {"found": write}, show)

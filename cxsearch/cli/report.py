@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from cxsearch.cli.common import FOUND, emit, findings_option, json_option, warn
+from cxsearch.cli.common import FOUND, Command, emit, findings_option, json_option, warn
 from cxsearch.errors import InputError
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -26,9 +26,9 @@ def report(out: Path, findings: str | None, as_json: bool) -> None:
     """
     from cxsearch.archive.store import Archive
     from cxsearch.formats.atomic import write_atomically
-    from cxsearch.formats.names import visible
     from cxsearch.report import document
     from cxsearch.report.wording import counted
+    from cxsearch.text import visible
 
     archive = Archive.locate(findings)
     if out.exists() and any(path.exists() and out.samefile(path) for path in archive.paths()):

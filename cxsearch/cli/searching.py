@@ -1,18 +1,29 @@
 """What the searching commands share: their options, and how they end."""
 
 import sys
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
 
 import click
 
-from cxsearch.cli.common import BAD_INPUT, INTERRUPTED, findings_option, json_option, warn
+from cxsearch.cli.common import (
+    BAD_INPUT,
+    FINE,
+    SIGNALLED,
+    evaluator_option,
+    findings_option,
+    hide_option,
+    json_option,
+    report_error,
+    warn,
+)
 from cxsearch.errors import Interrupted
-
-if TYPE_CHECKING:
-    from cxsearch.problem.results import Result
+from cxsearch.runtime import signals
 
 Decorator = Callable[[Any], Any]
+Results = tuple[Any, ...]
 
 
 def _together(*options: Decorator) -> Decorator:
@@ -22,6 +33,13 @@ def _together(*options: Decorator) -> Decorator:
         return command
 
     return apply
+
+
+def _names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    pairs = {name.strip(): text for name, equals, text in (word.partition("=") for word in given) if equals}
+    if len(pairs) < len(given):
+        raise click.BadParameter("write NAME=EXPR, and each name once")
+    return pairs or None
 
 
 class_option = click.option(
@@ -35,19 +53,52 @@ objective_options = _together(
     click.option("--concept", metavar="C", help="pne, abr or ss. [default: abr]"),
     class_option,
     click.option("--where", metavar="EXPR", help="Search only the games that meet this condition."),
+    click.option(
+        "--epsilon",
+        multiple=True,
+        metavar="E",
+        help="The most that eps may be, or any; repeat for several. [default: 1/10]",
+    ),
+    evaluator_option,
+    hide_option,
+)
+shape_option = click.option(
+    "--shape", multiple=True, metavar="S", help="Actions per player, as in 2x2x2; repeat for several."
 )
 shapes_options = _together(
-    click.option(
-        "--shape", multiple=True, metavar="S", help="Actions per player, as in 2x2x2; repeat for several."
-    ),
+    shape_option,
     click.option(
         "--max-profiles", type=click.IntRange(1), metavar="N", help="Take all shapes up to this size."
     ),
 )
-proof_options = _together(
+claim_options = _together(
+    click.option("--assume", metavar="EXPR", help="Consider only the games that meet this condition."),
+    click.option(
+        "--let",
+        multiple=True,
+        callback=_names,
+        metavar="NAME=EXPR",
+        help="Name an expression; repeat for several.",
+    ),
+    click.option("--exists", is_flag=True, help="The expression is claimed of some game, and not of all."),
+    class_option,
+    shapes_options,
+    click.option("--epsilon", metavar="E", help="Consider only the games with eps at most this, or any."),
+    evaluator_option,
+    hide_option,
     click.option("--require-proof", is_flag=True, help="Exit 3 if a claim is neither settled nor proved."),
+)
+proof_options = _together(
+    click.option(
+        "--without",
+        multiple=True,
+        metavar="LEMMA",
+        help="Prove without this lemma, or all; repeat for several.",
+    ),
     click.option("--cross-check", is_flag=True, help="Have cvc5 repeat each unsatisfiable query."),
-    click.option("--queries", metavar="DIR", help="Write those queries there, as SMT-LIB."),
+    click.option(
+        "--queries", metavar="DIR", help="Export each proof to a folder there, as SMT-LIB with a page."
+    ),
 )
 budget_options = _together(
     click.option(
@@ -64,23 +115,45 @@ budget_options = _together(
 )
 archive_options = _together(
     findings_option,
-    click.option("--no-save", "save", flag_value=False, default=True, help="Archive nothing."),
+    click.option(
+        "--save/--no-save", default=True, help="Whether to archive witnesses and proofs. [default: save]"
+    ),
 )
 
 
 def run(
-    search: Callable[..., tuple[Any, ...]], *arguments: Any, **options: Any
-) -> tuple[tuple[Any, ...], bool]:
-    """The results, and whether Ctrl-C cut the search short. Options not given keep their defaults."""
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    try:
-        return search(*arguments, **given, progress=warn), False
-    except Interrupted as interruption:
-        return interruption.results, True
+    name: str,
+    arguments: tuple[Any, ...],
+    options: dict[str, Any],
+    show: Callable[[Results], int | None],
+    reserve: float = 0,
+) -> None:
+    """Run the library's search of this name, `show` what it holds however it ends, and exit.
 
-
-def finish(results: Sequence["Result"], interrupted: bool, status: int) -> None:
-    problems = dict.fromkeys(result.unsaved for result in results if result.unsaved)
-    for problem in problems:
-        warn(f"error: {problem}")
-    sys.exit(INTERRUPTED if interrupted else BAD_INPUT if problems else status)
+    `show` may return a status, and may take `reserve` seconds. Options not given keep their defaults.
+    """
+    start, given = time.monotonic(), {key: value for key, value in options.items() if value not in (None, ())}
+    failure, status = None, FINE
+    with signals.deferred(resend=False) as interruption:
+        search = getattr(import_module("cxsearch"), name)
+        try:
+            results = search(*arguments, **given, progress=warn, reserve=reserve + time.monotonic() - start)
+        except Interrupted as end:
+            results = end.results
+        except Exception as error:
+            if not (results := vars(error).get("results")):
+                raise
+            failure = error
+        try:
+            status = show(results) or FINE
+        except OSError:
+            # A closed terminal cannot be written to, and the results are saved already.
+            if not interruption.number:
+                raise
+        for problem in dict.fromkeys(filter(None, (getattr(result, "unsaved", None) for result in results))):
+            warn(f"error: {problem}")
+            status = BAD_INPUT
+        if options.get("queries") and not any(getattr(r, "proof", None) and r.proof.queries for r in results):
+            warn(f"note: nothing was proved, so nothing was written to {options['queries']}")
+        status = report_error(failure) if failure else status
+        sys.exit(SIGNALLED + interruption.number if interruption.number else status)

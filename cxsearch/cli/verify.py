@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, FOUND, NO_PROOF, emit
+from cxsearch.cli.common import FINE, FOUND, NO_PROOF, Command, emit
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("claims", nargs=-1, metavar="[CLAIM]...")
-@searching.shapes_options
+@searching.claim_options
 @searching.proof_options
 @searching.budget_options
 @searching.archive_options
@@ -20,16 +20,19 @@ def verify(claims: tuple[str, ...], as_json: bool, require_proof: bool, **option
     A statement that should hold is proved on all shapes up to 8 profiles, unless others are named. The exit
     status is 1 if a verdict is not the expected one.
     """
-    from cxsearch.commands.verify import verify as search
-    from cxsearch.report import verdicts
-    from cxsearch.report.terminal import console
 
-    results, interrupted = searching.run(search, *claims, **options)
-    surprises = [result for result in results if not result.as_expected]
-    if as_json:
-        emit({"results": [verdicts.as_json(result) for result in results]})
-    else:
-        verdicts.show_witnesses(console(), surprises)
-        verdicts.show_table(console(), results, expected=True)
-    unproved = require_proof and not all(result.conclusive for result in results)
-    searching.finish(results, interrupted, FOUND if surprises else NO_PROOF if unproved else FINE)
+    def show(results: searching.Results) -> int:
+        from cxsearch.report import verdicts
+        from cxsearch.report.terminal import console
+
+        surprises = [result for result in results if not result.as_expected]
+        if as_json:
+            emit({"results": [verdicts.as_json(result) for result in results]})
+        else:
+            verdicts.show_witnesses(console(), surprises)
+            verdicts.show_table(console(), results, expected=True)
+        if surprises:
+            return FOUND
+        return NO_PROOF if require_proof and not all(result.conclusive for result in results) else FINE
+
+    searching.run("verify", claims, options, show)

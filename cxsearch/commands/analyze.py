@@ -6,9 +6,11 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import Any
 
+from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.logit import Stationary, parse_beta, stationary
-from cxsearch.concepts.quality import MEASURES, Failure, Sets
-from cxsearch.concepts.solutions import CONCEPTS, profiles_of
+from cxsearch.concepts.quality import Failure, Measure, Sets
+from cxsearch.concepts.registry import STANDARD, parse_concept
+from cxsearch.concepts.solutions import profiles_of
 from cxsearch.display import Displayed
 from cxsearch.errors import InputError, brief
 from cxsearch.formats.json_game import labels_to_json
@@ -17,7 +19,7 @@ from cxsearch.games.evaluators import EvaluatorLike, name_of, parse_evaluators
 from cxsearch.games.exact import Mask, Number
 from cxsearch.games.four_cycles import FourCycle, four_cycle
 from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.links import HideLike, default_hide, parse_hide
 from cxsearch.games.shapes import Profile
 
 
@@ -132,16 +134,21 @@ def analyze(
     game: Game,
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     *,
-    hide: HideLike = "1:2",
+    hide: HideLike | None = None,
+    concept: str | None = None,
     beta: Number | Iterable[Number] = (),
 ) -> Analysis:
-    """The sets and Q of `game` under each evaluator (max, min, mean and sum by default), and each β."""
+    """The sets and Q of `game` under each evaluator (max, min, mean and sum by default), and each β.
+
+    The links are 1:2 by default, or none if there is one player. `concept` is recorded besides the usual three.
+    """
     if not isinstance(game, Game):
         raise InputError(f"analyze takes a Game, not {brief(game)}; use load(path) or paper_game(name)")
     betas = [
         parse_beta(b) for b in ([beta] if isinstance(beta, str) or not isinstance(beta, Iterable) else beta)
     ]
-    hide, sets = parse_hide(hide), Sets(game)
+    hide, sets = default_hide(game.players) if hide is None else parse_hide(hide), Sets(game)
+    concepts = list(dict.fromkeys([*STANDARD, *([] if concept is None else [parse_concept(concept)])]))
     failures = [Failure(sets, f, hide) for f in parse_evaluators(evaluator)]
     # The cheap steps that can refuse come before the costly ones.
     epsilon, logit = space.epsilon(game, hide), tuple(stationary(game, b) for b in betas)
@@ -151,16 +158,16 @@ def analyze(
         epsilon,
         tuple(name for name in space.CLASSES if space.in_class(game, name)),
         four_cycle(game),
-        Outcome(MappingProxyType({concept: sets[concept] for concept in CONCEPTS}), logit),
-        tuple(_reduction(failure, betas) for failure in failures),
+        Outcome(MappingProxyType({c.name: sets[c] for c in concepts}), logit),
+        tuple(_reduction(failure, concepts, betas) for failure in failures),
     )
 
 
-def _reduction(failure: Failure, betas: list[Fraction]) -> Reduction:
+def _reduction(failure: Failure, concepts: list[Concept], betas: list[Fraction]) -> Reduction:
     sized = None if failure.certified else failure.reduced
-    q_minus, q_plus = (MappingProxyType({c: failure.bound(m, c) for c in CONCEPTS}) for m in MEASURES)
+    q_minus, q_plus = (MappingProxyType({c.name: failure.bound(m, c) for c in concepts}) for m in Measure)
     return Reduction(
-        MappingProxyType({concept: failure.states(concept) for concept in CONCEPTS}),
+        MappingProxyType({c.name: failure.states(c) for c in concepts}),
         tuple(stationary(sized.game, b) for b in betas) if sized else (),
         name_of(failure.evaluator),
         q_minus,

@@ -1,36 +1,32 @@
 """`hunt` and `verify`: verdicts on claims."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import Unpack
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from math import prod
+from typing import Any, Unpack
 
-from cxsearch.catalog.statements import ClaimLike, catalogue, constructed, resolve
-from cxsearch.formats.atomic import write_atomically
-from cxsearch.games.evaluators import Custom, EvaluatorLike, name_of, parse_evaluators
+from cxsearch.catalog.statements import ClaimLike, catalogue, in_catalogue, resolve
+from cxsearch.games.evaluators import EvaluatorLike, name_of
 from cxsearch.games.exact import Number
-from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.links import HideLike
 from cxsearch.games.shapes import Shape, Shapes, parse_shapes, shape_text, shapes_to_search
-from cxsearch.games.space import parse_class, parse_epsilon
-from cxsearch.problem.question import Predicate, conditions, players_needed
+from cxsearch.lemmas.registry import parse_without
+from cxsearch.problem.question import ALWAYS, Predicate, players_needed
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.statement import Statement
-from cxsearch.runtime.scheduler import Scheduler
-from cxsearch.search.hunting import Hunt, evaluators_of
-from cxsearch.search.saving import delivered, saved
+from cxsearch.search.driver import drive
+from cxsearch.search.hunting import Hunts, Plan
 from cxsearch.search.settings import Options, Settings
 
 # How far a search goes by default: for a proof, and for a witness.
 PROOF_PROFILES, HUNT_PROFILES = 8, 64
-_ARCHIVED_PROFILES = 20_000
 
 
 def hunt(
     claim: ClaimLike,
     *,
+    let: Mapping[str, str] | None = None,
+    exists: bool = False,
     assume: str | Predicate | None = None,
     game_class: str | None = None,
     shape: Shapes | None = None,
@@ -38,112 +34,103 @@ def hunt(
     epsilon: Number | None = None,
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     hide: HideLike | None = None,
-    cross_check: bool = False,
-    queries: str | PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
     """Look for a counterexample, shapes smallest first. One verdict for each evaluator.
 
-    `claim` is a catalogue name, a TOML file, an expression or a function of the game. The keywords
-    override what a file says, except `assume`, which adds to it.
+    `claim` is a catalogue name, a TOML file, an expression or a function of the game. `let` and `exists` go
+    with the last two. The other keywords override what a file says, except `assume`, which adds to it.
     """
-    statement = resolve(claim)
-    statement = replace(
-        statement,
-        claim=statement.claim.assuming(assume),
-        game_class=parse_class(game_class or statement.game_class),
-        epsilon=statement.epsilon if epsilon is None else parse_epsilon(epsilon),
-        evaluators=parse_evaluators(evaluator) if evaluator else statement.evaluators,
-        hide=parse_hide(hide or statement.hide),
+    statement, settings = resolve(claim, let, exists), Settings.parse(options)
+    scope = {
+        "assume": assume,
+        "game_class": game_class,
+        "epsilon": epsilon,
+        "evaluator": evaluator,
+        "hide": hide,
+    }
+    return _run(
+        _plans(statement, scope, parse_shapes(shape), max_profiles, HUNT_PROFILES, settings), settings
     )
-    settings = Settings.parse(options, cross_check=cross_check, queries=queries and Path(queries))
-    return _run([_Plan(statement, parse_shapes(shape), max_profiles)], settings)
 
 
 def verify(
     *claims: ClaimLike,
+    let: Mapping[str, str] | None = None,
+    exists: bool = False,
+    assume: str | Predicate | None = None,
+    game_class: str | None = None,
     shape: Shapes | None = None,
     max_profiles: int | None = None,
-    cross_check: bool = False,
-    queries: str | PathLike[str] | None = None,
+    epsilon: Number | None = None,
+    evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
+    hide: HideLike | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
-    """Check statements against what is expected of them; with none, the paper's.
+    """Check statements against what is expected of them; with none, the paper's. The keywords are `hunt`'s.
 
     One that should hold is proved on the small shapes, and one that should fail or exist is hunted.
     """
-    asked, plans = parse_shapes(shape), []
-    for statement in [resolve(claim) for claim in claims] or catalogue():
-        if not (statement.claim.exists or statement.expect == "fails"):
-            plans.append(_Plan(statement, asked, max_profiles, PROOF_PROFILES))
-        else:
-            # For the whole catalogue, shapes say where to prove; a witness is sought where it can be found.
-            plans.append(_Plan(statement, asked, max_profiles) if claims else _Plan(statement))
-    settings = Settings.parse(options, 100, cross_check=cross_check, queries=queries and Path(queries))
+    asked, plans, settings = parse_shapes(shape), [], Settings.parse(options, default_seconds=100)
+    scope = {
+        "assume": assume,
+        "game_class": game_class,
+        "epsilon": epsilon,
+        "evaluator": evaluator,
+        "hide": hide,
+    }
+    for statement in [resolve(claim, let, exists) for claim in claims or catalogue()]:
+        to_prove = not (statement.claim.exists or statement.expect == "fails")
+        # For the whole catalogue, shapes say where to prove; a witness is sought where it can be found.
+        where = (asked, max_profiles) if claims or to_prove else ((), None)
+        plans += _plans(statement, scope, *where, PROOF_PROFILES if to_prove else HUNT_PROFILES, settings)
     verdicts = _run(plans, settings)
     # A statement of the paper need not apply to the shapes asked for: Proposition 14 needs three players.
     chosen = not claims and (asked or max_profiles)
-    return tuple(v for v in verdicts if not (chosen and v.verdict == "vacuous" and v.empty == v.searched))
+    return tuple(v for v in verdicts if not (chosen and v.verdict == "vacuous"))
 
 
-@dataclass(frozen=True)
-class _Plan:
-    statement: Statement
-    asked: tuple[Shape, ...] = ()
-    most: int | None = None
-    default: int = HUNT_PROFILES
-
-    @property
-    def named(self) -> tuple[Shape, ...]:
-        """The shapes that the user or the file names. A bound on size sets the file's aside."""
-        return self.asked or (self.statement.shapes if self.most is None else ())
-
-    def hunts(self, scheduler: Scheduler) -> list[Hunt]:
-        statement, players = self.statement, players_needed(self.statement.claim, self.statement.hide)
-        shapes = shapes_to_search(self.named, self.most, self.default, players)
-        # That a game of a named shape exists is not shown by a smaller one.
-        keep_shape = statement.claim.exists and bool(self.named)
-        return [Hunt(statement, f, shapes, scheduler, keep_shape) for f in evaluators_of(statement)]
-
-    def covers(self, game: Game) -> bool:
-        enough = game.players >= players_needed(self.statement.claim, self.statement.hide)
-        within = self.most is None or game.profiles <= self.most
-        return within and (game.shape in self.named if self.named else enough)
+def _plans(
+    statement: Statement,
+    scope: dict[str, Any],
+    asked: tuple[Shape, ...],
+    most: int | None,
+    default: int,
+    settings: Settings,
+) -> list[Plan]:
+    settings = replace(settings, without=settings.without | parse_without(statement.without))
+    instances = [replace(x, without=tuple(sorted(settings.without))) for x in statement.instances(**scope)]
+    first = instances[0]
+    # A bound on size sets a file's shapes aside.
+    named = asked or (statement.shapes if most is None else ())
+    shapes = tuple(shapes_to_search(named, most, default, players_needed(first.claim, first.hide)))
+    for instance in instances:
+        for extreme in (min(shapes, key=len), shapes[-1]):
+            settings.check(instance.question(extreme))
+    command = _command(instances, named, None if named else prod(shapes[-1]), settings)
+    return [Plan(instance, shapes, bool(named), most, command) for instance in instances]
 
 
-def _try_the_archive(planned: list[tuple[_Plan, Hunt]], scheduler: Scheduler) -> None:
-    for game in scheduler.settings.archive.games(_ARCHIVED_PROFILES):
-        for plan, hunt in planned:
-            if scheduler.budget.seconds < scheduler.settings.seconds / 2:
-                return
-            if not hunt.found and plan.covers(game):
-                hunt.try_game(game, "archive")
+def _command(
+    instances: list[Statement], named: tuple[Shape, ...], most: int | None, settings: Settings
+) -> str:
+    """A file may not be at hand when the command is run again, so its claim is written out."""
+    first, claim = instances[0], instances[0].claim
+    options: dict[str, object] = {}
+    if not (by_name := all(map(in_catalogue, instances))):
+        options["let"] = [f"{name}={text}" for name, text in claim.test.let]
+        options |= {"exists": claim.exists, "assume": None if claim.assume == ALWAYS else claim.assume.text}
+    options |= {
+        "class": first.game_class,
+        "shape": list(map(shape_text, named)),
+        "max-profiles": most,
+        "epsilon": first.epsilon,
+        "evaluator": [name_of(instance.evaluators[0]) for instance in instances],
+        "hide": first.hide,
+    }
+    return settings.command("hunt", options, first.name if by_name else claim.test.text)
 
 
-def _run(plans: list[_Plan], settings: Settings) -> tuple[Verdict, ...]:
-    functions = any(c.predicate for plan in plans for c in conditions(plan.statement.claim))
-    custom = any(isinstance(f, Custom) for plan in plans for f in plan.statement.evaluators)
-    scheduler = Scheduler(settings, not (functions or custom))
-    planned = [(plan, hunt) for plan in plans for hunt in plan.hunts(scheduler)]
-    hunts = [hunt for _, hunt in planned]
-    constructions = [tuple(constructed(hunt.statement, hunt.evaluator)) for hunt in hunts]
-    _try_the_archive(planned, scheduler)
-    scheduler.run(lambda: [lane for hunt in hunts for lane in hunt.lanes()])
-    verdicts = [
-        replace(hunt.verdict(), constructions=made) for hunt, made in zip(hunts, constructions, strict=True)
-    ]
-    verdicts = [saved(verdict, verdict.question, settings) for verdict in verdicts]
-    if settings.queries:
-        _write_queries(hunts, settings.queries)
-    return delivered(verdicts, scheduler)
-
-
-def _write_queries(hunts: list[Hunt], folder: Path) -> None:
-    for number, hunt in enumerate(hunts, 1):
-        for stage in (stage for stage in hunt.stages if stage.excluded):
-            shape = shape_text(stage.question.space.shape)
-            name = f"{number}-{hunt.statement.name[:40]}-{name_of(hunt.evaluator)[:20]}-{shape}"
-            for case, script in stage.main.proof.scripts.items():
-                write_atomically(
-                    folder / f"{re.sub('[^A-Za-z0-9]+', '-', name)}-case-{case + 1}.smt2", script.encode()
-                )
+def _run(plans: list[Plan], settings: Settings) -> tuple[Verdict, ...]:
+    portable = all(plan.statement.question(plan.shapes[0]).encodable for plan in plans)
+    return drive(settings, lambda resources: Hunts(resources, plans), portable)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.quality import Failure
 from cxsearch.games import exact
 from cxsearch.games.exact import Mask
@@ -27,7 +29,7 @@ class Step:
     """What the mover gives up against her best reply."""
 
 
-def descent(failure: Failure, concept: str = "abr") -> list[Step] | None:
+def descent(failure: Failure, concept: Concept = ABR) -> list[Step] | None:
     """A shortest best-reply path from an optimum to the worst state of the set that such paths reach.
 
     Under SS, where best replies need not lead to the worst stable state, it is a path of least resistance
@@ -38,7 +40,7 @@ def descent(failure: Failure, concept: str = "abr") -> list[Step] | None:
     game, reduced = failure.game, failure.reduced.game
     goal = failure.states(concept)
     if goal is None or not goal.any():
-        goal = failure.reduced["abr"]
+        goal = failure.reduced[ABR]
     w = game.welfare.numerators
     optima, goal = w == w.max(), goal & (w < w.max())
     if (optima & failure.nominal[concept]).any():
@@ -46,7 +48,11 @@ def descent(failure: Failure, concept: str = "abr") -> list[Step] | None:
     if not goal.any():
         return []
     path = _cheapest(reduced, optima, goal, mistakes=False)
-    if concept == "ss" and not failure.certified and not (path and w.flat[path[-1]] == w[goal].min()):
+    if (
+        not concept.by_best_replies
+        and not failure.certified
+        and not (path and w.flat[path[-1]] == w[goal].min())
+    ):
         path = _cheapest(reduced, optima, goal, mistakes=True) or path or None
     if not path:
         return None if path is None else []

@@ -1,9 +1,12 @@
 """Q⁻ and Q⁺ (equations 7 and 8) of one game under one failure."""
 
+from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
-from cxsearch.concepts.solutions import class_labels, parse_concept, solve
+from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.registry import parse_concept
 from cxsearch.errors import InputError, choice
 from cxsearch.games import exact
 from cxsearch.games.evaluators import EvaluatorLike, Family, parse_evaluator
@@ -12,24 +15,38 @@ from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike, parse_hide
 from cxsearch.games.reduction import reduce, sorted_dominance
 
-MEASURES = ("q-minus", "q-plus")
+
+class Side(NamedTuple):
+    """The greatest or the least welfare in a concept's set."""
+
+    greatest: bool
+    concept: Concept
 
 
-def parse_measure(name: object) -> str:
-    return choice("measure", name, MEASURES)
+class Measure(StrEnum):
+    MINUS = "q-minus"
+    PLUS = "q-plus"
+
+    def sides(self, concept: Concept, enveloped: bool = False) -> tuple[Side, Side]:
+        """The definition of Q: its numerator, in the reduced game, and its denominator, in the nominal one.
+
+        If `enveloped`, the numerator is the best welfare in the concept's envelope, which gives an upper bound.
+        """
+        minus = self is Measure.MINUS
+        after = Side(True, concept.envelope) if enveloped and concept.envelope else Side(minus, concept)
+        return after, Side(not minus, concept)
 
 
-def best(game: Game, states: Mask | None) -> Fraction | None:
-    """The greatest welfare in a set; None if the set is empty or unknown."""
+def parse_measure(name: object) -> Measure:
+    return Measure(choice("measure", name, [measure.value for measure in Measure]))
+
+
+def extreme(game: Game, states: Mask | None, greatest: bool) -> Fraction | None:
+    """The greatest or the least welfare in a set; None if the set is empty or unknown."""
     if states is None or not states.any():
         return None
-    return exact.scalar(game.welfare.numerators[states].max()) / game.unit
-
-
-def worst(game: Game, states: Mask | None) -> Fraction | None:
-    if states is None or not states.any():
-        return None
-    return exact.scalar(game.welfare.numerators[states].min()) / game.unit
+    welfare = game.welfare.numerators[states]
+    return exact.scalar(welfare.max() if greatest else welfare.min()) / game.unit
 
 
 class Sets:
@@ -39,10 +56,10 @@ class Sets:
         self.game = game
         self._known: dict[str, Mask] = {}
 
-    def __getitem__(self, concept: str) -> Mask:
-        if concept not in self._known:
-            self._known[concept] = solve(self.game, concept)
-        return self._known[concept]
+    def __getitem__(self, concept: Concept) -> Mask:
+        if concept.name not in self._known:
+            self._known[concept.name] = concept.solve(self.game)
+        return self._known[concept.name]
 
 
 class Failure:
@@ -73,32 +90,24 @@ class Failure:
             )
         return Sets(self.proxy or reduce(self.game, self.evaluator, self.hide))
 
-    def states(self, concept: str) -> Mask | None:
+    def states(self, concept: Concept) -> Mask | None:
         """The set in the reduced game."""
         if self.reduced is None:
             return None
-        if self.certified and concept == "ss":
-            # Which class is stable depends on the proxies' sizes, unless there is only one.
-            return self.reduced["abr"] if class_labels(self.reduced.game).max() == 1 else None
+        if self.certified and not concept.by_best_replies:
+            return concept.solve_by_replies(self.reduced.game)
         return self.reduced[concept]
 
-    def quality(self, measure: str, concept: str) -> Fraction | None:
-        return self._ratio(measure, self.states(concept), concept)
-
-    def bound(self, measure: str, concept: str, via_abr: bool = False) -> Fraction | None:
-        """Q itself; but if certified or `via_abr`, a Q under SS is bounded above by ABR's best welfare."""
-        if (self.certified or via_abr) and concept == "ss":
-            return self._ratio(measure, self.states("abr"), concept, optimistic=True)
-        return self.quality(measure, concept)
-
-    def _ratio(
-        self, measure: str, states: Mask | None, concept: str, optimistic: bool = False
-    ) -> Fraction | None:
-        top = (best if measure == "q-minus" or optimistic else worst)(self.game, states)
-        if top is None:
+    def quality(self, measure: Measure, concept: Concept, enveloped: bool = False) -> Fraction | None:
+        after, before = measure.sides(concept, enveloped)
+        if (top := extreme(self.game, self.states(after.concept), after.greatest)) is None:
             return None
-        bottom = (worst if measure == "q-minus" else best)(self.game, self.nominal[concept])
+        bottom = extreme(self.game, self.nominal[before.concept], before.greatest)
         return top / bottom if bottom else None
+
+    def bound(self, measure: Measure, concept: Concept) -> Fraction | None:
+        """Q; or, where best replies are all that is known, the upper bound from the concept's envelope."""
+        return self.quality(measure, concept, enveloped=self.certified)
 
 
 def check_certifiable(evaluator: object) -> None:
@@ -116,11 +125,11 @@ def q_minus(
 
     For `every`, a bound that holds for all acceptable evaluators; None without sorted dominance.
     """
-    return Failure(game, evaluator, hide).bound("q-minus", parse_concept(concept))
+    return Failure(game, evaluator, hide).bound(Measure.MINUS, parse_concept(concept))
 
 
 def q_plus(
     game: Game, evaluator: EvaluatorLike = "max", concept: str = "abr", hide: HideLike = "1:2"
 ) -> Fraction | None:
     """The worst welfare after the failure over the best before it; None where undefined."""
-    return Failure(game, evaluator, hide).bound("q-plus", parse_concept(concept))
+    return Failure(game, evaluator, hide).bound(Measure.PLUS, parse_concept(concept))

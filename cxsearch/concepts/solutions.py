@@ -1,33 +1,18 @@
-"""Solution concepts of one game.
-
-PNE: every player best-replies (equation 1). ABR: the recurrent states of the asynchronous best-reply process,
-in which tied best replies move (equation 3). SS: the states of least stochastic potential under log-linear
-learning.
-"""
+"""What the kernels can say of one game: best replies, recurrent classes and stochastic potentials."""
 
 from itertools import compress, product
 
 import numpy as np
 
-from cxsearch.errors import choice
 from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
-from cxsearch.kernels.dispatch import CLASSES, CODES, POTENTIALS, sweep
-
-CONCEPTS = tuple(CODES)
+from cxsearch.kernels.dispatch import CLASSES, PNE, POTENTIALS, sweep
 
 
-def parse_concept(name: object) -> str:
-    return choice("concept", name, CONCEPTS)
-
-
-def solve(game: Game, concept: str) -> Mask:
-    """The set as a Boolean array of the game's shape. `concept` may also be `strict_pne`."""
-    if concept == "strict_pne":
-        best = best_replies(game)
-        return np.logical_and.reduce([b & (b.sum(i, keepdims=True) == 1) for i, b in enumerate(best)])  # type: ignore[no-any-return]
-    mask: Mask = sweep(game.payoffs[None], CODES[concept])[0]
+def marked(game: Game, code: int) -> Mask:
+    """The set that the kernels mark under this code."""
+    mask: Mask = sweep(game.payoffs[None], code)[0]
     return mask
 
 
@@ -38,26 +23,6 @@ def profiles_of(mask: Mask) -> list[Profile]:
     return list(
         zip(*(axis.tolist() for axis in np.unravel_index(np.flatnonzero(mask), mask.shape)), strict=True)
     )
-
-
-def pne(game: Game) -> frozenset[Profile]:
-    """The pure Nash equilibria."""
-    return frozenset(profiles_of(solve(game, "pne")))
-
-
-def strict_pne(game: Game) -> frozenset[Profile]:
-    """The equilibria in which each best reply is unique."""
-    return frozenset(profiles_of(solve(game, "strict_pne")))
-
-
-def abr(game: Game) -> frozenset[Profile]:
-    """The states in the recurrent classes of the asynchronous best-reply process."""
-    return frozenset(profiles_of(solve(game, "abr")))
-
-
-def ss(game: Game) -> frozenset[Profile]:
-    """The stochastically stable states of log-linear learning."""
-    return frozenset(profiles_of(solve(game, "ss")))
 
 
 def class_labels(game: Game) -> Array:
@@ -87,7 +52,7 @@ def best_replies(game: Game) -> list[Mask]:
 def weakly_acyclic(game: Game) -> bool:
     """Whether a best-reply path leads from every profile to an equilibrium (Section VII)."""
     labels = class_labels(game)
-    return bool(np.isin(np.arange(1, labels.max() + 1), labels[solve(game, "pne")]).all())
+    return bool(np.isin(np.arange(1, labels.max() + 1), labels[marked(game, PNE)]).all())
 
 
 def best_reply_paths_end(game: Game) -> bool:

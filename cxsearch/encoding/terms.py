@@ -1,18 +1,19 @@
 """The second walk over a claim's tree: each term as constraints, exact in both polarities."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from cxsearch.concepts.constraints import recurrence
-from cxsearch.concepts.constraints.payoffs import Payoffs, States, groups
+from cxsearch.concepts.constraints.payoffs import Payoffs, Subset, groups
 from cxsearch.concepts.constraints.stability import Potentials
 from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.games.links import Links, hidden_from, parse_links
 from cxsearch.language import tree as t
 from cxsearch.language.tree import Op
-from cxsearch.solvers.linear import Formula, Lin, every, implies, no, some, total
+from cxsearch.solvers.linear import Formula, Lin, Values, every, implies, no, some
 
 ONE = Lin(1)
 
@@ -23,12 +24,6 @@ class Ratio:
 
     top: Lin
     bottom: Lin = ONE
-    defined: Formula = True
-
-
-@dataclass(frozen=True)
-class Subset:
-    states: States
     defined: Formula = True
 
 
@@ -47,50 +42,52 @@ class Truth:
 class Terms:
     def __init__(self, unknowns: Unknowns) -> None:
         self.unknowns, self.model, self.question = unknowns, unknowns.model, unknowns.question
-        self.potentials: dict[Payoffs, Potentials] = {}
-        self._classes: dict[Payoffs, recurrence.Classes] = {}
         self._known: dict[t.Node, Any] = {}
 
     def __call__(self, node: t.Node) -> Any:
         """A Ratio for a number, a Subset for a set, a Truth for a test and Payoffs for a game."""
         if node not in self._known:
-            match node:
-                case t.Test():
-                    self._known[node] = self._test(node)
-                case t.NumberTerm():
-                    self._known[node] = self._number(node)
-                case t.SetTerm():
-                    self._known[node] = self._set(node)
-                case t.Reduced(evaluator):
-                    self._known[node] = self.unknowns.reduced(evaluator, self._links(node))
-                case _:
-                    self._known[node] = self.unknowns.nominal
+            with self.model.group(f"The term {node.text}.") if node.text else nullcontext():
+                self._known[node] = self._encode(node)
         return self._known[node]
+
+    def _encode(self, node: t.Node) -> Any:
+        match node:
+            case t.Test():
+                return self._test(node)
+            case t.NumberTerm():
+                return self._number(node)
+            case t.SetTerm():
+                return self._set(node)
+            case t.Reduced(evaluator):
+                return self.unknowns.reduced(evaluator, self._links(node))
+            case t.Nominal():
+                return self.unknowns.nominal
+        raise TypeError(node)
+
+    @property
+    def potentials(self) -> list[Potentials]:
+        """The stochastic potentials that are among the unknowns."""
+        return [game.built[Potentials] for game in self.unknowns.games if Potentials in game.built]
+
+    def refine(self, values: Values) -> bool:
+        """Add cuts that a candidate's stochastic potentials violate, and say if there were any."""
+        added = [potentials.refine(values) for potentials in self.potentials]
+        return any(added)
 
     def _links(self, node: t.Reduced) -> Links:
         return parse_links(node.hide or self.question.space.hide, self.question.space.players)
 
     def _unsized(self, game: t.GameTerm) -> bool:
+        """Whether only the game's best replies are known, and not the sizes of its payoffs."""
         return self.question.certified and game == t.Reduced()
-
-    def stability(self, game: Payoffs) -> Potentials:
-        if game not in self.potentials:
-            self.potentials[game] = Potentials(game)
-        return self.potentials[game]
 
     def _set(self, node: t.SetTerm) -> Subset:
         match node:
-            case t.Solutions("pne", game):
-                return Subset(self(game).pne)
-            case t.Solutions("strict_pne", game):
-                return Subset(self(game).strict_pne)
-            case t.Solutions("ss", game) if not self._unsized(game):
-                return Subset(self.stability(self(game)).stable)
             case t.Solutions(concept, game):
-                if self(game) not in self._classes:
-                    self._classes[self(game)] = recurrence.Classes.of(self(game))
-                classes = self._classes[self(game)]
-                return Subset(classes.states, concept == "abr" or self._count(classes.roots) <= 1)
+                with self.model.group(f"The set {concept}({self(game).name})."):
+                    encode = concept.encode_by_replies if self._unsized(game) else concept.encode
+                    return encode(self(game))
             case t.Optima():
                 return Subset([w >= 1 for w in self.unknowns.welfare])
             case t.Combine(op, left, right):
@@ -100,9 +97,6 @@ class Terms:
                 states = [self.model.define(join(pair)) for pair in zip(a.states, others, strict=True)]
                 return Subset(states, every([a.defined, b.defined]))
         raise TypeError(node)
-
-    def _count(self, states: States) -> Lin:
-        return total(self.model.choose(state, ONE, Lin()) for state in states)
 
     def _number(self, node: t.NumberTerm) -> Ratio:
         model, space = self.model, self.question.space
@@ -118,14 +112,14 @@ class Terms:
             case t.Actions(player):
                 return Ratio(Lin(space.shape[player - 1]))
             case t.Size(states):
-                return Ratio(self._count(self(states).states), ONE, self(states).defined)
+                return Ratio(model.count(self(states).states), ONE, self(states).defined)
             case t.Welfare(greatest, states):
                 return self._welfare(greatest, self(states))
-            case t.Quality(measure, concept):
-                after = self(t.Welfare(measure == "q-minus", t.Solutions(concept, t.Reduced())))
-                if nominal_welfare_is_one(self.unknowns, measure, concept):
+            case t.Quality():
+                after = self(node.sides[0])
+                if node in self.unknowns.givens.unit_denominators:
                     return Ratio(after.top, ONE, after.defined)
-                before = self(t.Welfare(measure != "q-minus", t.Solutions(concept, t.Nominal())))
+                before = self(node.sides[1])
                 return Ratio(after.top, before.top, every([after.defined, before.defined, before.top > 0]))
             case t.Mpd(left, right):
                 if self._unsized(left) or self._unsized(right):
@@ -146,7 +140,10 @@ class Terms:
 
     def _welfare(self, greatest: bool, subset: Subset) -> Ratio:
         model, sign = self.model, 1 if greatest else -1
-        value, occupied = model.real(model.span(self.unknowns.welfare)), model.define(some(subset.states))
+        value, occupied = (
+            model.real(model.span(self.unknowns.welfare), "welfare_"),
+            model.define(some(subset.states)),
+        )
         pairs = [
             (state, (value - w) * sign) for state, w in zip(subset.states, self.unknowns.welfare, strict=True)
         ]
@@ -225,14 +222,6 @@ class Terms:
                 for a in group:
                     hoped[a] = top
             for line in groups(game.shape, [i]):
-                wanted = self.unknowns.replies([[hoped[a]] for a in line])
+                wanted = self.unknowns.replies([[hoped[a]] for a in line], ["aligned_"] * len(line))
                 agreements += map(implies, (game.best[i][a] for a in line), wanted)
         return every(agreements)
-
-
-def nominal_welfare_is_one(unknowns: Unknowns, measure: str, concept: str) -> bool:
-    """Whether Q's denominator is 1: in a potential game SS is the set of optima, and lies in ABR and PNE.
-
-    Only Q leans on this. `ss(G)`, `abr(G)` and `pne(G)` are always encoded from their definitions.
-    """
-    return unknowns.potential and (measure == "q-plus" or concept == "ss")

@@ -1,83 +1,71 @@
 """The unknown game of a question: its class, ε, and its reductions."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, permutations
 
 import numpy as np
 
-from cxsearch.concepts.constraints.payoffs import PAIRWISE, Column, Payoffs, Replies, groups
-from cxsearch.games.evaluators import Family, Weighted
+from cxsearch.concepts.constraints.payoffs import PAIRWISE, Column, Payoffs, Replies, groups, suffixes
+from cxsearch.encoding.givens import Givens
+from cxsearch.games.evaluators import Evaluator, Family, Weighted, name_of
+from cxsearch.games.exact import Array
 from cxsearch.games.game import Game
-from cxsearch.games.links import Links, hidden_from, parse_links
-from cxsearch.language import tree as t
-from cxsearch.problem.question import Question, Witness, terms
+from cxsearch.games.links import Links, hidden_from
+from cxsearch.games.space import table_of
+from cxsearch.problem.question import Question, Witness
 from cxsearch.solvers.linear import Formula, Lin, Values, every, implies, some, total
 from cxsearch.solvers.model import Model, Range
 
+# Where CP-SAT looks. Z3 knows only the constraints, under which utilities are unbounded.
 _WELFARE, _UTILITY = Range(0, 1), Range(-2, 2)
 
 
 class Unknowns:
-    """Variables that range over the question's whole space, up to changes that no term can notice.
+    """Variables that range over the question's whole space, but for what `givens` settles."""
 
-    With `anchored`, profile 0 is an optimum. Relabelling actions brings that about, except where action 0
-    has a meaning of its own.
-    """
-
-    def __init__(self, model: Model, question: Question, anchored: bool) -> None:
-        self.model, self.question, space = model, question, question.space
+    def __init__(self, model: Model, question: Question, givens: Givens) -> None:
+        self.model, self.question, self.givens, space = model, question, givens, question.space
         self.shape, self.replies = space.shape, Replies(model)
-        self.anchored = anchored and space.game_class != "marginal"
-        self.potential = space.game_class != "general"
-        named = {n.hide for n in terms(question.subject) if isinstance(n, t.Reduced) and n.hide}
-        self.link_sets = [parse_links(hide, space.players) for hide in sorted({space.hide, *named})]
         self._reduced: dict[tuple[object, Links], Payoffs] = {}
 
-        self.welfare = [model.real(_WELFARE) for _ in range(space.profiles - self.anchored)]
-        if self.anchored:
-            self.welfare.insert(0, Lin(1))
-        model.add(*(every([w >= 0, w <= 1]) for w in self.welfare), some(w >= 1 for w in self.welfare))
-        self.utilities = [self._utility(i) for i in range(space.players)]
+        self.welfare = [
+            Lin(1) if givens.optimum_first and a == 0 else model.real(_WELFARE, f"W_{suffix}")
+            for a, suffix in enumerate(suffixes(self.shape))
+        ]
+        with model.group("Welfare lies between 0 and 1, and reaches 1."):
+            model.add(*(every([w >= 0, w <= 1]) for w in self.welfare), some(w >= 1 for w in self.welfare))
+        welfare = np.array(self.welfare, object).reshape(self.shape)
+        self._own = [self._own_table(i) for i in range(space.players)]
+        utilities = space.game_class.utilities(welfare, self._own)
+        self.utilities: list[Column] = [u.ravel().tolist() for u in utilities]
+        with model.group(f"The conditions of the class {space.game_class}."):
+            model.add(*space.game_class.conditions(welfare, utilities))
         if space.epsilon is not None:
-            model.add(*(spread <= space.epsilon for spread in self._spreads))
-        # In a potential game the term g_i(a_-i) cancels along each of player i's lines.
-        stakes = [self.welfare] * space.players if self.potential else self.utilities
-        self.nominal = Payoffs(self.replies, self.shape, [[[x] for x in u] for u in stakes])
+            with model.group(
+                f"Definition 4: no hidden player changes her observer's payoff by over {space.epsilon}."
+            ):
+                model.add(*(spread <= space.epsilon for spread in self._spreads))
+        stakes = [self.welfare] * space.players if givens.common_payoff else self.utilities
+        self.nominal = Payoffs("G", self.replies, self.shape, [[[x] for x in u] for u in stakes])
 
-    def _utility(self, i: int) -> Column:
-        game_class, w = self.question.space.game_class, self.welfare
-        if game_class == "general":
-            return [self.model.real(_UTILITY) for _ in w]
-        utility = list(w)
-        if game_class == "marginal" or (game_class == "potential" and self._hidden(i)):
-            for line in groups(self.shape, [i]):
-                if game_class == "marginal":
-                    g = -w[line[0]]
-                else:
-                    g = Lin() if self._gauges[i][line[0]] == line[0] else self.model.real(_UTILITY)
-                for a in line:
-                    utility[a] = w[a] + g
-        return utility
+    def _own_table(self, i: int) -> Array | None:
+        """g_i, with length 1 along the axes that it does not depend on."""
+        if (axes := self.question.space.game_class.own_axes(i, len(self.shape))) is None:
+            return None
+        table = np.empty([k if j in axes else 1 for j, k in enumerate(self.shape)], object)
+        others = self.givens.zero_when.get(i)
+        for a in np.ndindex(table.shape):
+            if others is not None and not any(a[j] for j in (i, *others)):
+                table[a] = Lin()
+            else:
+                suffix = "_".join(str(x) if j in axes else "x" for j, x in enumerate(a))
+                table[a] = self.model.real(_UTILITY, f"g{i + 1}_{suffix}")
+        return table
 
-    def _hidden(self, i: int) -> list[int]:
-        return sorted({j for links in self.link_sets for k, j in links if k == i})
-
-    @cached_property
-    def _gauges(self) -> list[list[int]]:
-        """For each player and profile, the profile at which g_i is taken to be 0, or −1.
-
-        A built-in evaluator shifts with its payoffs, so only the way that g_i varies with the hidden actions
-        matters. An unknown evaluator need not shift, so then nothing is fixed.
-        """
-        gauges = [[-1] * len(self.welfare) for _ in self.shape]
-        for i, gauge in enumerate(gauges):
-            if self._hidden(i) and not self.question.needs_proxy:
-                for group in groups(self.shape, self._hidden(i)):
-                    for a in group:
-                        gauge[a] = group[0]
-        return gauges
+    @property
+    def games(self) -> list[Payoffs]:
+        return [self.nominal, *self._reduced.values()]
 
     def spreads(self, column: Column, player: int) -> list[Lin]:
         """Expressions whose greatest is the most that `player` can change the column."""
@@ -96,41 +84,56 @@ class Unknowns:
 
     @cached_property
     def eps(self) -> Lin:
-        return self.model.maximum(self._spreads)
+        with self.model.group(
+            "eps is the most that a hidden player changes her observer's payoff (Definition 4)."
+        ):
+            return self.model.maximum(self._spreads or [Lin()], "eps")
 
     def reduced(self, evaluator: Weighted | None = None, links: Links | None = None) -> Payoffs:
         """G_f, by default under the question's evaluator and links."""
-        f, links = evaluator or self.question.evaluator, links or self.question.space.links
-        if (f, links) not in self._reduced:
-            rows = [list(x) for x in self.nominal.rows]
-            proxied = []
-            for i, hidden in hidden_from(links).items():
-                for group in groups(self.shape, hidden):
-                    payoffs = [self.utilities[i][a] for a in group]
-                    if isinstance(f, Weighted):
-                        row = [self._weighted(f, payoffs)]
-                    elif self.question.certified:
-                        row = self._sorted(payoffs)
-                    else:
-                        row = [self.model.real(_UTILITY)]
-                        proxied.append((payoffs, row[0]))
-                    for a in group:
-                        rows[i][a] = row
-            if f in (Family.ACCEPTABLE, Family.BOUNDED) and proxied:
-                self._definition_1([(self._sorted(s), proxy) for s, proxy in proxied], f is Family.BOUNDED)
-            self._reduced[f, links] = Payoffs(self.replies, self.shape, rows)
-        return self._reduced[f, links]
+        own = self.question.evaluator, self.question.space.links
+        key = f, links = evaluator or own[0], own[1] if links is None else links
+        if key not in self._reduced:
+            name = "Gf" if key == own else f"Gf{len(self._reduced) + 2}"
+            hide = ",".join(f"{i + 1}:{j + 1}" for i, j in links) or "none"
+            with self.model.group(
+                f"The proxies of {name}, under {name_of(f)} on the links {hide} (equation 6)."
+            ):
+                self._reduced[key] = Payoffs(name, self.replies, self.shape, self._proxy_rows(f, links))
+        return self._reduced[key]
 
-    def _weighted(self, f: Weighted, payoffs: list[Lin]) -> Lin:
+    def _proxy_rows(self, f: Evaluator, links: Links) -> list[list[Sequence[Lin]]]:
+        rows, table = [list(x) for x in self.nominal.rows], []
+        for i, hidden in hidden_from(links).items():
+            for group in groups(self.shape, hidden):
+                payoffs = [self.utilities[i][a] for a in group]
+                name = f"proxy{i + 1}_{suffixes(self.shape)[group[0]]}"
+                if isinstance(f, Weighted):
+                    row = [self._weighted(f, payoffs, name)]
+                elif self.question.certified:
+                    row = self._sorted(payoffs)
+                else:
+                    # A family is a table of unknowns. Every member gives one that obeys Definition 1.
+                    row = [self.model.real(_UTILITY, name)]
+                    table.append((payoffs, row[0]))
+                for a in group:
+                    rows[i][a] = row
+        if f in (Family.ACCEPTABLE, Family.BOUNDED):
+            self._definition_1([(self._sorted(s), proxy) for s, proxy in table], f is Family.BOUNDED)
+        return rows
+
+    def _weighted(self, f: Weighted, payoffs: list[Lin], name: str) -> Lin:
         weights = f.weights(len(payoffs))
         if len(set(weights)) == 1:
             return total(payoffs) * weights[0]
         if any(weights[1:-1]):
             return total(x * w for x, w in zip(self._sorted(payoffs), weights, strict=True))
-        ends = ((weights[0], self.model.minimum), (weights[-1], self.model.maximum))
-        return total(end(payoffs) * weight for weight, end in ends if weight)
+        least = -self.model.maximum([-x for x in payoffs], f"minus_min_{name}") if weights[0] else Lin()
+        greatest = self.model.maximum(payoffs, f"max_{name}") if weights[-1] else Lin()
+        return least * weights[0] + greatest * weights[-1]
 
     def _sorted(self, payoffs: list[Lin]) -> list[Lin]:
+        """Bubble sort, whose comparisons do not depend on the values."""
         ordered = list(payoffs)
         for end in range(len(ordered) - 1, 0, -1):
             for k in range(end):
@@ -157,35 +160,29 @@ class Unknowns:
             [x for (x,) in reduced.rows[i]] if i in observers else u for i, u in enumerate(self.utilities)
         ]
 
-    def game(self, columns: Sequence[Column], values: Values) -> Game:
-        def table(column: Column) -> object:
-            return np.array([x.at(values) for x in column], object).reshape(self.shape)
-
-        return Game(np.array([table(column) for column in columns]), table(self.welfare))
+    def _game(self, columns: Sequence[Column], values: Values) -> Game:
+        welfare, *utilities = (
+            table_of(np.array([x.at(values) for x in column], object).reshape(self.shape))
+            for column in (self.welfare, *columns)
+        )
+        return Game.from_tables(utilities, welfare)
 
     def witness(self, values: Values) -> Witness:
-        proxy = self.game(self._proxies(), values) if self.question.needs_proxy else None
-        return Witness(self.game(self.utilities, values), proxy)
+        proxy = self._game(self._proxies(), values) if self.question.needs_proxy else None
+        return Witness(self._game(self.utilities, values), proxy)
 
     def equal_to(self, witness: Witness) -> Formula:
-        """That the variables stand for this witness."""
-
-        def flat(table: object) -> list[Fraction]:
-            return list(np.asarray(table).ravel())
-
-        w = flat(witness.game.welfare)
-        pairs = list(zip(self.welfare, w, strict=True))
-        for i, table in enumerate(witness.game.utilities):
-            u = flat(table)
-            if self.question.space.game_class == "potential" and self._hidden(i):
-                u = [
-                    x if zero < 0 else x - u[zero] + w[zero]
-                    for x, zero in zip(u, self._gauges[i], strict=True)
-                ]
-            elif self.potential:
+        """That the variables stand for this witness, with each g_i shifted to be 0 where the givens say."""
+        welfare = np.asarray(witness.game.welfare)
+        pairs = list(zip(self.welfare, welfare.flat, strict=True))
+        for i, own in enumerate(self._own):
+            if own is None:
                 continue
-            pairs += zip(self.utilities[i], u, strict=True)
+            g = self.question.space.game_class.own_table(i, welfare, np.asarray(witness.game.utilities[i]))
+            if (others := self.givens.zero_when.get(i)) is not None:
+                g = g - g[tuple(slice(1 if j in (i, *others) else None) for j in range(g.ndim))]
+            pairs += zip(own.flat, g[tuple(map(slice, own.shape))].flat, strict=True)
         if witness.proxy:
             for i in hidden_from(self.question.space.links):
-                pairs += zip(self._proxies()[i], flat(witness.proxy.utilities[i]), strict=True)
+                pairs += zip(self._proxies()[i], np.asarray(witness.proxy.utilities[i]).flat, strict=True)
         return every(x.equals(value) for x, value in pairs)

@@ -1,82 +1,131 @@
-"""The CP-SAT engine: the whole question on ever finer grids, and local changes to the best game."""
+"""The CP-SAT engines: the whole question on ever finer grids, and local changes to the best game."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING
 
-from cxsearch.lemmas.loss_bound import Bound
-from cxsearch.problem.question import Objective, Question
-from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.engines.engine import AUTO, SMALL, Engine, View, descends, plain_q
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import constant
+from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
+from cxsearch.problem.bound import Bound
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.question import Question
+from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget
-from cxsearch.runtime.scheduler import Steps, Task
-from cxsearch.witnesses.polish import Found, judged, polish
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.polish import polish
 from cxsearch.witnesses.shrinking import size
 
-if TYPE_CHECKING:
-    from cxsearch.search.campaign import Campaign
-
+# Each grid cuts the coarsest one's step into so many parts. Means of up to five payoffs lie on the later ones.
 _MULTIPLES = (1, 2, 4, 6, 12, 60, 300, 3000)
+# The neighbourhood search needs room between the ties of its first game.
+_REFINING_MULTIPLE = 60
+# Sizes in profiles, past which a model of the whole shape has no chance.
+_SOLVABLE, _REFINABLE = 100, 150
+# The first task's work, and how much more each gets after one that found nothing.
+_FIRST_WORK, _GROWTH = 0.5, 1.3
 
 
 def denominators(question: Question) -> list[int]:
-    """Grids that hold ε, coarsest first. On coarse grids CP-SAT is fastest, and polishing does the rest."""
-    epsilon = question.space.epsilon
-    return [multiple * (epsilon.denominator if epsilon else 1) for multiple in _MULTIPLES]
+    """Grids that hold ε and each number that the question requires something to equal, coarsest first.
+
+    On coarse grids CP-SAT is fastest, and polishing does the rest.
+    """
+    equations = (node for node in question.nodes if isinstance(node, t.Compare) and node.op is t.Op.EQ)
+    numbers = [question.space.epsilon, *(constant(side) for x in equations for side in (x.left, x.right))]
+    return [multiple * lcm(*(x.denominator for x in numbers if x)) for multiple in _MULTIPLES]
 
 
-def solve(
+class Grids(Engine):
+    options = ("cpsat",)
+
+    def applies(self, view: View) -> bool:
+        return view.question.encodable and (view.choice != AUTO or view.question.space.profiles <= _SOLVABLE)
+
+    def lanes(self, view: View) -> list[Lane]:
+        # For a plain Q, the engines that know its structure do far better.
+        return [Lane(_ever_finer(view), 0.1 if plain_q(view.question) else 1, 0.2 * (view.choice == AUTO))]
+
+    def blind_spot(self, question: Question) -> str:
+        coarsest, *_, finest = denominators(question)
+        return (
+            f"CP-SAT looks only at small payoffs on grids of step 1/{coarsest} to 1/{finest}, and is slow on fine "
+            "ones; the engine auto has no grid"
+        )
+
+
+def _solve(
     budget: Budget, question: Question, bound: Bound, denominator: int, seed: int, target: Fraction | None
 ) -> Found | bool:
     """A witness within `bound`, or False if this grid has none."""
     from cxsearch.solvers.cpsat_grid import Grid
 
-    query = Query(question, budget, Symmetry.ORDERED)
-    objective = None
-    if isinstance(question.subject, Objective):
+    query, objective = Query(question, budget, ONE_CASE), None
+    if question.objective:
         objective = query.ratio.top - query.ratio.bottom * Fraction(min(bound.value, 1))
     witness = query.find(Grid(query.model, denominator, seed, objective), bound=bound)
     return polish(budget, question, judged(question, witness, "cpsat"), target) or False
 
 
-def refine(
+def _ever_finer(view: View) -> Steps:
+    grids, work = denominators(view.question), _FIRST_WORK
+    while grids:
+        for denominator in list(grids):
+            while not view.searching:
+                yield None
+            found = yield Task(
+                _solve, (view.question, view.improvement, denominator, view.seed(), view.target), work
+            )
+            if found is False:
+                grids.remove(denominator)
+            elif found is None:
+                work *= _GROWTH
+            else:
+                view.offer(found)
+                break
+
+
+class Refining(Engine):
+    options = ("cpsat",)
+
+    def applies(self, view: View) -> bool:
+        return descends(view.question) and SMALL < view.question.space.profiles <= _REFINABLE
+
+    def lanes(self, view: View) -> list[Lane]:
+        return [Lane(_from_the_best(view), share=1, delay=0.7)]
+
+
+def descent_query(question: Question, budget: Budget) -> Query:
+    """A query for deep descents. It leaves games out, so it serves only to propose witnesses."""
+    query = Query(replace(question.enveloped(), without=frozenset()), budget, AS_LABELLED)
+    # Where Q's denominator is free, games in which it is 1 are as bad as any found, and far easier to find.
+    query.model.add(query.ratio.bottom >= 1)
+    return query
+
+
+def _refine(
     budget: Budget, question: Question, start: Found, seed: int, target: Fraction | None
 ) -> Found | None:
     """CP-SAT's own neighbourhood search, from `start` and on a grid that holds it."""
     from cxsearch.solvers.cpsat_grid import Grid
 
-    query = Query(question, budget, Symmetry.NONE, via_abr=True)
-    query.model.add(query.ratio.bottom >= 1)
-    grid = Grid(
-        query.model, lcm(size(start.witness).denominator, denominators(question)[-3]), seed, query.ratio.top
-    )
+    query = descent_query(question, budget)
+    denominator = lcm(size(start.witness).denominator, _REFINING_MULTIPLE * denominators(question)[0])
+    grid = Grid(query.model, denominator, seed, query.ratio.top)
     if grid.solve([query.unknowns.equal_to(start.witness)]) is None:
         return None
     grid.improving = True
-    return polish(budget, question, judged(question, query.find(grid), "cpsat"), target, via_abr=True)
+    return polish(budget, question, judged(question, query.find(grid), "cpsat"), target, enveloped=True)
 
 
-def refining_lane(campaign: "Campaign") -> Steps:
+def _from_the_best(view: View) -> Steps:
+    space = view.question.space
     while True:
-        while not (campaign.searching and campaign.best):
+        while not (view.searching and view.best):
             yield None
         # The library's game changes whenever an engine equals it, so each turn starts somewhere new.
-        start = campaign.library.get(campaign.question.space.shape, campaign.best)
-        arguments = campaign.question, start, campaign.seed(), campaign.target
-        campaign.offer((yield Task(refine, arguments, 1 + campaign.question.space.profiles / 80)))
-
-
-def lane(campaign: "Campaign") -> Steps:
-    grids, work = denominators(campaign.question), 0.5
-    while grids:
-        for denominator in list(grids):
-            while not campaign.searching:
-                yield None
-            arguments = campaign.question, campaign.improvement, denominator, campaign.seed(), campaign.target
-            found = yield Task(solve, arguments, work)
-            if found is False:
-                grids.remove(denominator)
-            else:
-                campaign.offer(found)
-                work *= 1 if found else 1.3
-            if found:
-                break
+        start = view.library.get(space.shape, view.best)
+        view.offer(
+            (yield Task(_refine, (view.question, start, view.seed(), view.target), 1 + space.profiles / 80))
+        )

@@ -5,31 +5,39 @@ from fractions import Fraction
 from itertools import pairwise
 from math import prod
 from random import Random
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import groups
+from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import best_replies
+from cxsearch.engines.cpsat import denominators, descent_query
+from cxsearch.engines.engine import AUTO, Engine, View, descends
 from cxsearch.games.exact import Mask
 from cxsearch.games.links import hidden_from
 from cxsearch.games.shapes import Profile, Shape
 from cxsearch.language import tree as t
-from cxsearch.lemmas.loss_bound import Bound
-from cxsearch.problem.question import Objective, Question, Witness, players_needed
-from cxsearch.proofs.query import Query, Solver, Symmetry
+from cxsearch.problem.bound import Bound
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.question import Question, Witness, players_needed
+from cxsearch.proofs.query import Query, Solver
 from cxsearch.runtime.budget import Budget
-from cxsearch.runtime.scheduler import Steps, Task
+from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.solvers.linear import no
-from cxsearch.witnesses.embedding import padded, select
-from cxsearch.witnesses.polish import Found, judged, polish
+from cxsearch.witnesses.embedding import embedded, padded, select
+from cxsearch.witnesses.polish import polish
 
-if TYPE_CHECKING:
-    from cxsearch.search.campaign import Campaign
-
+# Sizes in profiles. Z3 settles the smallest shapes whole, and past the largest even a window's model is slow.
+_SMALLEST, _LARGEST = 9, 1_000
+# Profiles in a window, drawn for each task: about what Z3 solves in a fraction of a second.
 _WINDOWS = (18, 18, 12, 24)
+# How often the window lies at the end of the descent: in place, and when new actions can prolong it.
+_AT_END_IN_PLACE, _AT_END_WHEN_GROWN = 0.25, 0.7
+# Z3 settles windows several times faster, but CP-SAT's coarse grid leads to other patterns. So every fourth try
+# of a move is on a grid that cuts ε in four.
+_GRID_TURN = _GRID_PARTS = 4
 
 Move = tuple[Shape, Fraction, Shape]
 """From the game of one shape with one limit, to a shape."""
@@ -52,6 +60,7 @@ def _window(question: Question, old: Shape, path: list[Profile], at: int, rng: R
     """A small box of profiles: the new actions, and those that the path uses near step `at`."""
     shape, hidden, size = question.space.shape, {j for _, j in question.space.links}, rng.choice(_WINDOWS)
     box = [{*range(0 if i in hidden else old[i], k), path[at][i]} for i, k in enumerate(shape)]
+    # Actions join in order of their distance along the path, blurred a little; those off the path come last.
     near = [(abs(n - at) + 2 * rng.random(), i, a[i]) for n, a in enumerate(path) for i in range(len(shape))]
     near += [(4 + 40 * rng.random(), i, action) for i, k in enumerate(shape) for action in range(k)]
     for _, i, action in sorted(near):
@@ -68,10 +77,10 @@ def _freeze(query: Query, witness: Witness, old: Shape, free: Mask) -> None:
     failure = Failure(
         game, "max" if query.question.certified else query.question.evaluator, query.question.space.hide
     )
-    assert failure.reduced is not None and query.ceiling is not None
+    assert failure.reduced is not None and query.draft.bad
     frozen = np.flatnonzero(~free).tolist()
     model.add(query.unknowns.welfare[int(game.welfare.numerators.argmax())] >= 1)
-    model.add(*(no(query.ceiling.bad[a]) for a in frozen if not failure.reduced["abr"].flat[a]))
+    model.add(*(no(query.draft.bad[a]) for a in frozen if not failure.reduced[ABR].flat[a]))
     for i, best in enumerate(best_replies(failure.reduced.game)):
         # A copy starts out worse than its original.
         best[(slice(None),) * i + (slice(old[i], None),)] = False
@@ -88,66 +97,77 @@ def grow(
     budget: Budget, question: Question, start: Found | None, seed: int, on_grid: bool, target: Fraction | None
 ) -> Found | None:
     """A witness of the question's shape that is better than `start`, which may be of a smaller one."""
-    rng, space = Random(seed), question.space
-    query = Query(question, budget, Symmetry.NONE, via_abr=True)
-    # Where Q's denominator is free, games in which it is 1 are as bad as any found, and far easier to find.
-    query.model.add(query.ratio.bottom >= 1)
+    rng, space, query = Random(seed), question.space, descent_query(question, budget)
     if start:
         old = start.witness.game.shape
         steps = descent(question.at(old).evaluation(start.witness).failure)
         path = [step.profile for step in steps or ()] or [(0,) * space.players]
         at = (
             len(path) - 1
-            if rng.random() < (0.25 if old == space.shape else 0.7)
+            if rng.random() < (_AT_END_IN_PLACE if old == space.shape else _AT_END_WHEN_GROWN)
             else rng.randrange(len(path))
         )
         actions = [[*range(k), *[path[at][i]] * (space.shape[i] - k)] for i, k in enumerate(old)]
-        _freeze(query, select(start.witness, actions), old, _window(question, old, path, at, rng))
+        _freeze(
+            query,
+            select(start.witness, space.game_class, actions),
+            old,
+            _window(question, old, path, at, rng),
+        )
     solver: Solver
     if on_grid:
         from cxsearch.solvers.cpsat_grid import Grid
 
-        solver = Grid(query.model, 4 * (space.epsilon.denominator if space.epsilon else 1), seed)
+        solver = Grid(query.model, _GRID_PARTS * denominators(question)[0], seed)
     else:
         from cxsearch.solvers.z3_reals import Reals
 
         solver = Reals(query.model, seed)
     witness = query.find(solver, bound=Bound(start.limit if start else Fraction(1)))
-    return polish(budget, question, judged(question, witness, "growing"), target, via_abr=True)
+    return polish(budget, question, judged(question, witness, "growing"), target, enveloped=True)
 
 
-def applies(question: Question) -> bool:
-    """Growing follows the descent, so it needs a Q that ABR's best welfare bounds."""
-    objective = question.subject
-    return isinstance(objective, Objective) and objective.concept != "pne" and question.encodable
+class Growing(Engine):
+    options = ("cpsat",)
+
+    def applies(self, view: View) -> bool:
+        return descends(view.question) and _SMALLEST <= view.question.space.profiles <= _LARGEST
+
+    def lanes(self, view: View) -> list[Lane]:
+        tries: Counter[Move] = Counter()
+        retries = [
+            Lane(_windows(view, tries, retry=True), 0.2 if view.choice == AUTO else 2)
+            for _ in range(view.jobs)
+        ]
+        return [Lane(_windows(view, tries, retry=False)), *retries]
 
 
-def lane(campaign: "Campaign", tries: Counter[Move], retry: bool) -> Steps:
+def _windows(view: View, tries: Counter[Move], retry: bool) -> Steps:
     """Windows on the best game of each shape, whichever engine found it: in place, or one rung up.
 
     Each move is tried once, best games first. A lane that may `retry` goes on with the cheap and promising.
     """
-    question, reach = campaign.question, campaign.question.space.epsilon or 1
+    question, reach = view.question, view.question.space.epsilon or 1
 
     def order(move: Move) -> tuple[float, Fraction, int]:
+        """Retries go where they are cheap and the game has already lost much."""
         _, limit, shape = move
         return tries[move] * prod(shape) / (1.001 - min(float(limit), 1)) ** 2, limit, -prod(shape)
 
     while True:
         moves: dict[Move, Found | None] = {((), Fraction(1), _first_rung(question)): None}
-        for small, found in campaign.library.items():
+        for small, found in view.library.items():
             here = padded(small, question.space.players)
             for shape in (here, _next_rung(question, here)):
-                if 0 < found.limit <= campaign.best_within(shape) + reach / 2:
+                if 0 < found.limit <= view.best_within(shape) + reach / 2:
                     moves[small, found.limit, shape] = found
         move = min(moves, key=order)
-        if not campaign.searching or (tries[move] and not retry):
+        if not view.searching or (tries[move] and not retry):
             yield None
             continue
         tries[move] += 1
         small, _, shape = move
-        start = (source := moves[move]) and campaign.embedded(source, padded(small, len(shape)))
-        # Z3 settles these windows several times faster; CP-SAT's coarse grid leads to other patterns.
-        on_grid = campaign.settings.engine == "cpsat" or tries[move] % 4 == 0
-        arguments = question.at(shape), start, campaign.seed(), on_grid, campaign.target
-        campaign.offer((yield Task(grow, arguments, 0.3 + prod(shape) / 200)))
+        start = (source := moves[move]) and embedded(source, question.at(padded(small, len(shape))))
+        on_grid = view.choice != AUTO or tries[move] % _GRID_TURN == 0
+        arguments = question.at(shape), start, view.seed(), on_grid, view.target
+        view.offer((yield Task(grow, arguments, 0.3 + prod(shape) / 200)))

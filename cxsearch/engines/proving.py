@@ -2,166 +2,121 @@
 
 from collections import Counter
 from collections.abc import Generator
-from contextlib import suppress
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from cxsearch.lemmas.loss_bound import ANYTHING, Bound, floor
-from cxsearch.problem.question import Objective, Question
-from cxsearch.proofs.query import Query, Symmetry
-from cxsearch.runtime.budget import Budget, Undecided
-from cxsearch.runtime.scheduler import Steps, Task
-from cxsearch.solvers import smtlib
-from cxsearch.solvers.cvc5_check import confirm
-from cxsearch.witnesses.polish import Found, judged, polish
+from cxsearch.engines.engine import AUTO, SMALL, Engine, View
+from cxsearch.problem.bound import Bound
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.proof import Attempt, Ledger
+from cxsearch.problem.question import Question, Witness
+from cxsearch.proofs.prove import Scrutiny, prove
+from cxsearch.runtime.budget import Budget
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.polish import polish
 
-if TYPE_CHECKING:
-    from cxsearch.search.campaign import Campaign
-
-# Up to this size a claim is proved from the definitions alone. The descent is the sharper Theorem 13 in
-# another form, so it must have no part in checking that theorem.
-_PLAIN_PROFILES = 8
-_FIRST_WORK = 0.4
+# Sizes in profiles: up to the first Z3 needs only a head start, and past the second it has no chance.
+_TINY, _PROVABLE = 18, 64
+# The first task is short, because other engines wait for it on a small shape.
+_FIRST_WORK, _LATER_WORK = 0.4, 1.5
 # Work doubles with each failure, so a case that fails this often is failing at once: Z3 has given up on it.
 _MOST_DOUBLINGS = 25
+# Bisection starts with this work, and takes this much more after each bound that resists.
+_BISECTION_WORK, _BISECTION_GROWTH = 0.5, 1.3
 
 
-@dataclass
-class Attempt:
-    """What one task achieved."""
+class Proving(Engine):
+    options = ("z3",)
 
-    cases: int
-    excluded: dict[int, Bound] = field(default_factory=dict)
-    found: Found | None = None
-    stuck: int | None = None
-    scripts: dict[int, str] = field(default_factory=dict)
+    def applies(self, view: View) -> bool:
+        return view.question.encodable and (view.choice != AUTO or view.question.space.profiles <= _PROVABLE)
 
-
-def beyond(found: Found | None) -> Bound:
-    """What must be excluded for `found` to be the last word: less than its limit, or the limit attained."""
-    return ANYTHING if found is None else Bound(found.limit, found.value > found.limit)
+    def lanes(self, view: View) -> list[Lane]:
+        profiles = view.question.space.profiles
+        share, delay = (1.5, -2.5) if profiles <= _TINY else (0.7, 0) if profiles <= SMALL else (0.3, 0.3)
+        provers = [_Prover(view, k) for k in range(len(view.ledgers))]
+        lanes = [Lane(prover.closing(), share, delay) for prover in provers for _ in range(view.jobs)]
+        return lanes + [Lane(provers[-1].bisecting(), share=0.3, delay=0.5)] * view.wants_bound
 
 
-def prove(
+def attempt(
     budget: Budget,
     question: Question,
     cases: list[int] | None,
     bound: Bound,
     seed: int,
     target: Fraction | None,
-    cross_check: bool,
-    keep_scripts: bool,
+    scrutiny: Scrutiny,
 ) -> Attempt:
-    from cxsearch.solvers.z3_reals import Reals
+    def take(witness: Witness) -> tuple[Found, bool]:
+        found = polish(budget, question, judged(question, witness, "z3"), target)
+        assert found is not None
+        # Hand the find in soon, since other engines can use it.
+        budget.work = min(budget.work, _FIRST_WORK)
+        return found, question.objective is not None and (target is None or found.value > target)
 
-    minimising = isinstance(question.subject, Objective)
-    plain = not minimising and question.space.profiles <= _PLAIN_PROFILES
-    query = Query(question, budget, Symmetry.ORDERED if plain else Symmetry.DESCENT)
-    solver, attempt = Reals(query.model, seed), Attempt(len(query.cases))
-    with suppress(Undecided):
-        for case in range(attempt.cases) if cases is None else cases:
-            attempt.stuck = case
-            while witness := query.find(solver, query.cases[case], bound):
-                attempt.found = found = polish(budget, question, judged(question, witness, "z3"), target)
-                if not minimising or (found and target is not None and found.value <= target):
-                    return attempt
-                bound = min(bound, beyond(found))
-                # Hand the find in soon: others can use it, and an interruption would lose it.
-                budget.work = min(budget.work, _FIRST_WORK)
-            if cross_check or keep_scripts:
-                script = smtlib.script(query.model, [*query.cases[case], query.within(bound)])
-                if cross_check:
-                    confirm(script, budget)
-                if keep_scripts:
-                    attempt.scripts[case] = script
-            attempt.excluded[case], attempt.stuck = bound, None
-    return attempt
+    return prove(budget, question, cases, bound, seed, scrutiny, take)
 
 
-class Proof:
-    """What has been excluded so far for one question."""
+class _Prover:
+    """The lanes that work on one ledger."""
 
-    def __init__(self, question: Question) -> None:
-        self.question, self._known = question, floor(question)
-        self.excluded: list[Bound] = []
-        """By case. Empty until a task has said how many cases there are."""
-        self.scripts: dict[int, str] = {}
-        self.reached = ANYTHING
-        """What this proof's own witnesses leave to be excluded."""
-        self.tried = False
-        self._failures: Counter[int] = Counter()
+    def __init__(self, view: View, index: int) -> None:
+        self._view, self._index = view, index
+        self._failures: Counter[int | None] = Counter()
+        """By case. None stands for a task that ended before it reached one."""
         self._busy: list[list[int]] = []
 
     @property
-    def floor(self) -> Bound:
-        """No game of the space has a Q within this."""
-        return min(self.excluded, default=self._known)
+    def _ledger(self) -> Ledger:
+        return self._view.ledgers[self._index]
 
-    def assume(self, proved: Bound) -> None:
-        """Start from a bound that an earlier run proved."""
-        self._known = max(self._known, proved)
+    def closing(self) -> Steps:
+        """Each task takes a share of the open cases, those that have resisted least."""
+        while True:
+            ledger, taken = self._ledger, {k for cases in self._busy for k in cases}
+            bound = min(self._view.goal, ledger.reached)
+            cases = [k for k in ledger.open_cases(bound) if k not in taken]
+            least = min((self._failures[k] for k in cases), default=self._failures[None])
+            # Until the cases are known, one task takes them all.
+            available = bool(cases) if ledger.cases else not self._busy
+            if ledger.closed(bound) or not available or least > _MOST_DOUBLINGS:
+                yield None
+                continue
+            cases = [k for k in cases if self._failures[k] == least][
+                :: max(1, self._view.jobs - len(self._busy))
+            ]
+            self._busy.append(cases)
+            result = yield from self._attempt(
+                cases, bound, _LATER_WORK * 2**least if ledger.tried else _FIRST_WORK
+            )
+            self._busy.remove(cases)
+            if not result.cases or (result.stuck is not None and not result.found):
+                self._failures[result.stuck] += 1
 
-    def closed(self, goal: Bound) -> bool:
-        return self.floor >= min(goal, self.reached)
-
-    def push(self, campaign: "Campaign") -> Steps:
-        """One task on a share of the open cases, those that have resisted least."""
-        bound, taken = min(campaign.goal, self.reached), {k for cases in self._busy for k in cases}
-        cases = [k for k, done in enumerate(self.excluded) if done < bound and k not in taken]
-        if self.closed(bound) or (not cases if self.excluded else self._busy):
+    def bisecting(self) -> Steps:
+        """While the whole proof is out of reach, raise the proved bound by bisection, in steps of ε/2."""
+        view = self._view
+        step, work = (view.question.space.epsilon or Fraction(1, 10)) / 2, _BISECTION_WORK
+        while True:
+            while not (self._ledger.tried and view.best):
+                yield None
+            high = Fraction(min(view.goal, self._ledger.reached).value)
+            while (steps := (high - min(max(self._ledger.floor.value, high - 1), high)) // step) > 1:
+                bound = Bound(high - steps // 2 * step)
+                yield from self._attempt([], bound, work)
+                if not self._ledger.closed(bound):
+                    high, work = Fraction(bound.value), work * _BISECTION_GROWTH
             yield None
-            return
-        least = min((self._failures[k] for k in cases), default=self._failures[-1])
-        if least > _MOST_DOUBLINGS:
-            yield None
-            return
-        cases = [k for k in cases if self._failures[k] == least][:: max(1, campaign.jobs - len(self._busy))]
-        self._busy.append(cases)
-        result = yield from self.attempt(
-            campaign, cases, bound, 1.5 * 2**least if self.tried else _FIRST_WORK
-        )
-        self._busy.remove(cases)
-        if result is None or (result.stuck is not None and not result.found):
-            self._failures[-1 if result is None or result.stuck is None else result.stuck] += 1
 
-    def attempt(
-        self, campaign: "Campaign", cases: list[int], bound: Bound, work: float
-    ) -> Generator[Task, Attempt | None, Attempt | None]:
+    def _attempt(
+        self, cases: list[int], bound: Bound, work: float
+    ) -> Generator[Task, Attempt | None, Attempt]:
         """One task on these cases, or on all if none is named."""
-        settings = campaign.settings
-        arguments = self.question, cases or None, bound, campaign.seed(), campaign.target
-        result = yield Task(prove, (*arguments, settings.cross_check, settings.queries is not None), work)
-        self.tried = True
-        if result is None:
-            return None
-        self.excluded = self.excluded or [self._known] * result.cases
-        for case, excluded in result.excluded.items():
-            self.excluded[case] = max(self.excluded[case], excluded)
-        self.scripts |= result.scripts
-        if result.found:
-            self.reached = min(self.reached, beyond(result.found))
-            if self.question is campaign.question:
-                campaign.offer(result.found)
+        view, question = self._view, self._ledger.question
+        reported = self._index == len(view.ledgers) - 1
+        scrutiny = view.scrutiny if reported else Scrutiny()
+        result = yield Task(
+            attempt, (question, cases or None, bound, view.seed(), view.target, scrutiny), work
+        )
+        view.offer(result := result or Attempt(question))
         return result
-
-
-def lane(campaign: "Campaign", proof: Proof) -> Steps:
-    while True:
-        yield from proof.push(campaign)
-
-
-def floor_lane(campaign: "Campaign", proof: Proof) -> Steps:
-    """While the whole proof is out of reach, raise the proved bound by bisection."""
-    step, work = (campaign.question.space.epsilon or Fraction(1, 10)) / 2, 0.5
-    while True:
-        while not (proof.tried and campaign.best):
-            yield None
-        high = Fraction(min(campaign.goal, proof.reached).value)
-        while (steps := (high - min(proof.floor.value, high)) // step) > 1:
-            bound = Bound(high - steps // 2 * step)
-            yield from proof.attempt(campaign, [], bound, work)
-            if not proof.closed(bound):
-                high = Fraction(bound.value)
-                work *= 1.3
-        yield None

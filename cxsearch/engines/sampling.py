@@ -4,17 +4,35 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cxsearch.engines.engine import Engine, View, plain_q
 from cxsearch.engines.scoring import Tally, witness_of
+from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Sampling
 from cxsearch.runtime.budget import Budget
-from cxsearch.runtime.scheduler import Steps, Task
-from cxsearch.witnesses.polish import Found, polish
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.polish import polish
 
-if TYPE_CHECKING:
-    from cxsearch.search.campaign import Campaign
+# The work of one example: a fixed part, and a part for each payoff.
+_WORK, _WORK_PER_PAYOFF = 7.5e-4, 2.5e-5
+# The first sample is small, as every claim gets one. Later ones double up to the second figure.
+_FIRST_WORK, _MOST_WORK = 0.15, 1.5
+# Members of a family are drawn by number. From 100 on, Hypothesis would mix in literals from loaded modules.
+_LAST_MEMBER = 99
+
+
+class Drawing(Engine):
+    options = ("hypothesis",)
+
+    def applies(self, view: View) -> bool:
+        return True
+
+    def lanes(self, view: View) -> list[Lane]:
+        # For a plain Q, the engines that know its structure do far better.
+        share, delay = (0.05, 0.1) if plain_q(view.question) else (0.5, 0)
+        return [Lane(_samples(view, first=not k), share, delay) for k in range(view.jobs)]
 
 
 class _Stop(BaseException):
@@ -42,16 +60,18 @@ def draw_witnesses(
     import hypothesis
     from hypothesis import strategies as st
 
-    from cxsearch_strategies.classes import members
+    from cxsearch_strategies.classes import candidates
 
     space, errors = question.space, []
     # A bound in ε may say nothing until ε is small beside the number of profiles, so all scales are visited.
     scales = [Fraction(1, k) for k in (10, 2, 1, 10 * space.profiles, 20 * space.profiles, 1000)]
     bounds = [*scales, Fraction(0), None] if space.epsilon is None else [space.epsilon]
-    cost = (30 + space.profiles * space.players) / 40_000
+    cost = _WORK + space.profiles * space.players * _WORK_PER_PAYOFF
 
     @hypothesis.seed(seed)
+    # Every setting that bears on the examples is given, so that none comes from the user's own profile.
     @hypothesis.settings(
+        backend="hypothesis",
         max_examples=int(budget.work / cost) + 1,
         database=None,
         deadline=None,
@@ -61,8 +81,8 @@ def draw_witnesses(
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(
-        st.one_of([members(replace(space, epsilon=bound)) for bound in bounds]),
-        st.integers(0, 255 * question.needs_proxy),
+        st.one_of([candidates(replace(space, epsilon=bound)) for bound in bounds]),
+        st.integers(0, _LAST_MEMBER * question.needs_proxy),
     )
     def search(game: Any, member: int) -> None:
         budget.work -= cost
@@ -96,14 +116,11 @@ def sample(
     return polish(budget, question, tally.best, target), tally.sampling
 
 
-def lane(campaign: "Campaign", first: bool) -> Steps:
-    work = 0.15
+def _samples(view: View, first: bool) -> Steps:
+    work = _FIRST_WORK
     while True:
         # Every claim is sampled once, proved or not, to say how tight it is.
-        while not (campaign.searching or (first and campaign.unsampled and not campaign.best)):
+        while not (view.searching or (first and view.wants_sample and not view.best)):
             yield None
-        found, sampling = yield Task(sample, (campaign.question, campaign.seed(), campaign.target), work)
-        campaign.unsampled = False
-        campaign.sampling += sampling
-        campaign.offer(found)
-        work = min(2 * work, 1.5)
+        view.offer(*(yield Task(sample, (view.question, view.seed(), view.target), work)))
+        work = min(2 * work, _MOST_WORK)

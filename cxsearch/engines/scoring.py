@@ -13,14 +13,20 @@ from cxsearch.games.links import hidden_from
 from cxsearch.games.reduction import reduce, with_proxies
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
+from cxsearch.problem.found import Found, judged
 from cxsearch.problem.goals import capped
 from cxsearch.problem.question import Claim, Objective, Question, Witness
 from cxsearch.problem.results import Sampling
-from cxsearch.witnesses.polish import Found, judged
 
 _BOUNDED = ("max", "min", "mean", "hurwicz:1/3")
 MEMBERS = 8
 """How many members of a family `witness_of` can choose from, apart from random tables."""
+
+# Scores, to be raised. A game of the space beats one outside it, one that meets the assumption beats one that
+# does not, and one on which all is defined beats the rest. `_soft` keeps a slack between those levels.
+_OUTSIDE, _UNASSUMED, _UNDEFINED, _WORST_VALUE = -8, -6, -5, Fraction(4)
+# Exact numbers can pass what a float holds.
+_FAR = Fraction(10**9)
 
 
 def witness_of(question: Question, game: Game, member: int = 0) -> Witness:
@@ -39,7 +45,7 @@ def witness_of(question: Question, game: Game, member: int = 0) -> Witness:
 
 
 def _soft(slack: Fraction | float) -> float:
-    return atan(max(-1e9, min(1e9, slack)))
+    return atan(max(-_FAR, min(_FAR, slack)))
 
 
 @dataclass
@@ -55,19 +61,23 @@ class Tally:
 
     def score(self, witness: Witness) -> float:
         """Count the game, keep it if it is the best so far, and say how near it is to what is wanted."""
-        subject, evaluation = self.question.subject, self.question.evaluation(witness)
+        question, subject = self.question, self.question.subject
+        if witness.game not in question.space:
+            return _OUTSIDE
+        evaluation = question.evaluation(witness)
         if not (assumed := subject.assume.holds(evaluation)):
             self.sampling += Sampling(1, undefined=assumed is None)
-            return -6 - abs(_soft(evaluation.slack(subject.assume.tree)))
+            return _UNASSUMED - abs(_soft(evaluation.slack(subject.assume.tree)))
         if isinstance(subject, Objective):
-            value = evaluation.failure.bound(subject.measure, subject.concept)
+            assert question.objective is not None
+            value = evaluation(question.objective)
             self.sampling += Sampling(1, value is None, value is not None)
             if value is not None and (self.best is None or value < self.best.value):
-                self.best = judged(self.question, witness, self.engine) or self.best
-            return -5 if value is None else -float(min(value, Fraction(4)))
+                self.best = judged(question, witness, self.engine) or self.best
+            return _UNDEFINED if value is None else -float(max(-_FAR, min(value, _WORST_VALUE)))
         if (truth := subject.test.holds(evaluation)) is None:
             self.sampling += Sampling(1, undefined=1)
-            return -5
+            return _UNDEFINED
         if truth is subject.exists:
             self.best = self.best or judged(self.question, witness, self.engine)
         slack = evaluation.slack(subject.test.tree)
@@ -75,7 +85,7 @@ class Tally:
         tightness = _tightness(subject, evaluation)
         self.sampling += Sampling(1, 0, 1, held, tightness is not None, tightness)
         # The slack of a bound in ε is least where ε is 0 or the bound is empty, and neither says anything.
-        return float(min(tightness, Fraction(9))) if tightness is not None else -abs(_soft(slack))
+        return float(min(tightness, _FAR)) if tightness is not None else -abs(_soft(slack))
 
 
 def _tightness(claim: Claim, evaluation: Evaluation) -> Fraction | None:

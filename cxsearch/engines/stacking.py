@@ -7,33 +7,45 @@ other, except one bridge from the first game's bad state to the second game's op
 from fractions import Fraction
 from itertools import islice, product
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.solutions import profiles_of
+from cxsearch.engines.engine import Engine, View, descends
 from cxsearch.games import exact
+from cxsearch.games.classes.identical import IDENTICAL
+from cxsearch.games.classes.potential import POTENTIAL
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile, Shape, fits
+from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget
-from cxsearch.runtime.scheduler import Steps, Task
-from cxsearch.witnesses.polish import Found, judged, polish
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.polish import polish
 
-if TYPE_CHECKING:
-    from cxsearch.search.campaign import Campaign
+# A piece with fewer actions than this, for either of the two players, has no room for a descent.
+_FEWEST_ACTIONS = 3
+# Pairs of a bad state of the first game and an optimum of the second, of which the best is kept.
+_MOST_JOINTS = 24
+
+
+class Stacking(Engine):
+    options = ("cpsat", "anneal")
+
+    def applies(self, view: View) -> bool:
+        return descends(view.question) and axes(view.question) is not None
+
+    def lanes(self, view: View) -> list[Lane]:
+        return [Lane(_pairs(view), share=1.5)]
 
 
 def axes(question: Question) -> tuple[int, int] | None:
     """The observer, and the player she can see who has most actions; None if stacking does not apply."""
     space = question.space
     others = sorted(set(range(space.players)) - {i for link in space.links for i in link})
-    if (
-        space.game_class not in ("potential", "identical")
-        or len({i for i, _ in space.links}) > 1
-        or not others
-    ):
+    if space.game_class not in (POTENTIAL, IDENTICAL) or len({i for i, _ in space.links}) != 1 or not others:
         return None
     return space.links[0][0], max(others, key=space.shape.__getitem__)
 
@@ -42,7 +54,7 @@ def pieces(question: Question, most: int) -> list[Shape]:
     """Shapes of at most `most` profiles, smallest first, of which a few stack to about the question's."""
     shape, split = question.space.shape, axes(question)
     found = {shape}
-    for parts in range(2, min(shape[i] for i in split) // 3 + 1) if split else ():
+    for parts in range(2, min(shape[i] for i in split) // _FEWEST_ACTIONS + 1) if split else ():
         found |= {
             tuple((k + up) // parts if i in (split or ()) else k for i, k in enumerate(shape))
             for up in (0, parts // 2)
@@ -76,21 +88,22 @@ def stack(
     budget: Budget, question: Question, first: Found, second: Found, target: Fraction | None
 ) -> Found | None:
     split, games = axes(question), (first.witness.game, second.witness.game)
-    ends = question.at(games[0].shape).evaluation(first.witness).failure.states("abr")
+    ends = question.at(games[0].shape).evaluation(first.witness).failure.states(ABR)
     assert split is not None and ends is not None
     w = games[1].welfare.numerators
-    joints = islice(product(profiles_of(ends), profiles_of(w == w.max())), 24)
+    joints = islice(product(profiles_of(ends), profiles_of(w == w.max())), _MOST_JOINTS)
     tries = (judged(question, Witness(_stacked(*games, *joint, split)), "stacking") for joint in joints)
     best = min(filter(None, tries), key=lambda found: found.value, default=None)
-    return polish(budget, question, best, target, via_abr=True)
+    return polish(budget, question, best, target, enveloped=True)
 
 
-def lane(campaign: "Campaign") -> Steps:
-    question, tried = campaign.question, set()
+def _pairs(view: View) -> Steps:
+    question, tried = view.question, set()
+    # A stack must promise this much over every game that fits in its shape.
     gain = (question.space.epsilon or 0) * Fraction(1, 3) or Fraction(1, 100)
     while split := axes(question):
         plans = []
-        for first, second in product(campaign.library.values() if campaign.searching else (), repeat=2):
+        for first, second in product(view.library.values() if view.searching else (), repeat=2):
             a, b = first.witness.game.shape, second.witness.game.shape
             if (
                 len(a) == len(b) == question.space.players
@@ -98,7 +111,7 @@ def lane(campaign: "Campaign") -> Steps:
             ):
                 shape = tuple(a[i] + b[i] if i in split else a[i] * (a[i] == b[i]) for i in range(len(a)))
                 hope = first.limit + second.limit - 1
-                rivals = (found.limit for small, found in campaign.library.items() if fits(small, shape))
+                rivals = (found.limit for small, found in view.library.items() if fits(small, shape))
                 if (
                     all(shape)
                     and fits(shape, question.space.shape)
@@ -110,4 +123,4 @@ def lane(campaign: "Campaign") -> Steps:
             continue
         _, shape, key, first, second = min(plans, key=lambda plan: plan[:3])
         tried.add(key)
-        campaign.offer((yield Task(stack, (question.at(shape), first, second, campaign.target), 1)))
+        view.offer((yield Task(stack, (question.at(shape), first, second, view.target), 1)))

@@ -5,9 +5,10 @@ import unicodedata
 
 from cxsearch.errors import LimitError
 from cxsearch.formats.matrices import Matrix, game_matrices
-from cxsearch.formats.names import player_name, visible
+from cxsearch.formats.names import player_name
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import check_size
+from cxsearch.text import visible
 
 MAX_PROFILES = 10_000
 MAX_ROWS = 100

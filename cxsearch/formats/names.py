@@ -1,20 +1,10 @@
 """What players, actions and profiles are called wherever a game is shown."""
 
-import unicodedata
-
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
+from cxsearch.text import visible
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-
-
-def visible(text: str) -> str:
-    """Users' text on one line, with nothing in it that could steer a terminal or reorder its neighbours."""
-    return "".join(
-        ascii(c)[1:-1] if c in _REORDERING or unicodedata.category(c) in ("Cc", "Cs", "Cn") else c
-        for c in " ".join(text.split())
-    )
 
 
 def indexed(letter: str, player: int) -> str:

@@ -7,12 +7,12 @@ from typing import NoReturn
 import numpy as np
 
 from cxsearch.errors import InputError, LimitError, brief
-from cxsearch.formats.names import visible
 from cxsearch.formats.numerals import compact
 from cxsearch.games import exact
 from cxsearch.games.exact import Array
 from cxsearch.games.game import Game, Labels
 from cxsearch.games.shapes import Shape, check_size, shape_text
+from cxsearch.text import visible
 
 _STRING = r'"(?:[^"\\]++|\\"?+)*+"'
 _TOKEN = re.compile(rf'[\s,]*+({_STRING}|[{{}}"]|[^\s,{{}}"]++|\Z)')

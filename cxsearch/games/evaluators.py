@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from math import lcm
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from cxsearch.errors import InputError, brief, choice
 from cxsearch.games import exact
 from cxsearch.games.exact import Table
+from cxsearch.games.invariance import Invariance
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Weighted:
     """A built-in evaluator. Each is a weighted sum of the sorted payoffs, which is all a solver needs."""
 
     name: str
+    # It sees a multiset, and adding a constant to the payoffs adds a constant to the proxy.
+    invariance: ClassVar[Invariance] = Invariance.ALL
 
     def weights(self, count: int) -> list[Fraction]:
         """The weight of each of `count` payoffs, least payoff first."""
@@ -36,8 +39,8 @@ class Weighted:
 
     def integer_weights(self, count: int) -> tuple[list[int], int]:
         weights = self.weights(count)
-        denominator = lcm(*(w.denominator for w in weights))
-        return [int(w * denominator) for w in weights], denominator
+        denominator = lcm(*{w.denominator for w in weights})
+        return [w.numerator * (denominator // w.denominator) for w in weights], denominator
 
     def __call__(self, payoffs: Iterable[Fraction]) -> Fraction:
         ordered = sorted(payoffs)
@@ -57,6 +60,7 @@ class Custom:
     """A user's function from a sorted tuple of Fractions to a number."""
 
     function: Callable[[tuple[Fraction, ...]], Any]
+    invariance: ClassVar[Invariance] = Invariance.NONE
 
     @property
     def name(self) -> str:
@@ -76,10 +80,16 @@ class Family(Enum):
     BOUNDED = "every-bounded"
     PROXY = "every-proxy"
 
+    @property
+    def invariance(self) -> Invariance:
+        """A member sees only multisets, but it may treat shifted payoffs in quite another way."""
+        return Invariance.LABELS | Invariance.COPIES
+
 
 Evaluator = Weighted | Custom | Family
 EvaluatorLike = str | Evaluator | Callable[[tuple[Fraction, ...]], Any]
 
+MAX = Weighted("max")
 DEFAULT_EVALUATORS = ("max", "min", "mean", "sum")
 _NAMES = (*DEFAULT_EVALUATORS, "median", "hurwicz:A", *(family.value for family in Family))
 

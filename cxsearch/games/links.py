@@ -3,37 +3,50 @@
 import re
 from collections.abc import Iterable
 
-from cxsearch.errors import InputError, brief
+from cxsearch.errors import InputError, LimitError, brief
+from cxsearch.games.shapes import MAX_PLAYERS
 
 Links = tuple[tuple[int, int], ...]
 """Sorted (observer, hidden player) pairs."""
 
-HideLike = str | Iterable[tuple[int, int]]
+HideLike = str | Iterable[tuple[int, int] | str]
 
-_LINK = re.compile(r"(all|[0-9]{1,9}):([0-9]{1,9})")
+NONE = "none"
+_LINK = re.compile(r"(all|[0-9]{1,9}):(all|[0-9]{1,9})")
 
 
 def parse_hide(hide: HideLike) -> str:
-    """The plain spelling of `1:2`, `1:2,2:1`, `all:2` or pairs such as `[(1, 2)]`."""
+    """The plain spelling of `1:2`, `1:2,2:1`, `all:2`, `1:all`, `none`, or a list such as `[(1, 2), "2:1"]`."""
     if not isinstance(hide, str):
         pairs = hide if isinstance(hide, Iterable) else [hide]
-        hide = ",".join(":".join(map(str, p)) if isinstance(p, tuple | list) else str(p) for p in pairs)
+        hide = (
+            ",".join(":".join(map(str, p)) if isinstance(p, tuple | list) else str(p) for p in pairs) or NONE
+        )
     spelled = set()
     for word in re.split(r"\s*[,;]\s*|\s+", re.sub(r"\s*:\s*", ":", hide.strip().lower())):
+        if word == NONE:
+            continue
         if not (link := _LINK.fullmatch(word)):
-            raise InputError(f"link {brief(word)}: write OBSERVER:HIDDEN, as in 1:2, 1:2,2:1 or all:2")
+            raise InputError(f"link {brief(word)}: write OBSERVER:HIDDEN, as in 1:2, 1:2,2:1, all:2 or 1:all")
         observer, hidden = link[1].lstrip("0"), link[2].lstrip("0")
         if not observer or not hidden:
             raise InputError(f"link {word}: players count from 1")
-        if observer == hidden:
+        if observer == hidden != "all":
             raise InputError(f"link {word}: a player cannot be hidden from herself")
+        if any(end != "all" and int(end) > MAX_PLAYERS for end in (observer, hidden)):
+            raise LimitError(f"link {word}: the limit is {MAX_PLAYERS} players")
         spelled.add(f"{observer}:{hidden}")
-    return ",".join(sorted(spelled))
+    return ",".join(sorted(spelled)) or NONE
 
 
 def players_named(hide: HideLike) -> int:
     """The least number of players in a game that has these links."""
-    return max(2, *map(int, re.findall("[0-9]+", parse_hide(hide))))
+    text = parse_hide(hide)
+    return 1 if text == NONE else max([2, *map(int, re.findall("[0-9]+", text))])
+
+
+def default_hide(players: int) -> str:
+    return "1:2" if players > 1 else NONE
 
 
 def parse_links(hide: HideLike, players: int) -> Links:
@@ -42,10 +55,9 @@ def parse_links(hide: HideLike, players: int) -> Links:
     if (needed := players_named(text)) > players:
         raise InputError(f"links {text} need Player {needed}, but the game has {players} player(s)")
     links = set()
-    for word in text.split(","):
-        observer, hidden = word.split(":")
-        observers = range(players) if observer == "all" else [int(observer) - 1]
-        links |= {(i, int(hidden) - 1) for i in observers if i != int(hidden) - 1}
+    for link in _LINK.findall(text):
+        observers, hidden = (range(players) if end == "all" else [int(end) - 1] for end in link)
+        links |= {(i, j) for i in observers for j in hidden if i != j}
     return tuple(sorted(links))
 
 

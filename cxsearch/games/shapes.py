@@ -63,8 +63,13 @@ def shapes_to_search(named: Sequence[Shape], most: int | None, default: int, pla
     """The named shapes, or else all that have the players; within `most` profiles, and smallest first."""
     most = None if most is None else whole_number(most, "max_profiles")
     if named:
-        shapes = sorted((shape for shape in named if most is None or prod(shape) <= most), key=prod)
+        shapes = sorted(named, key=prod)
+        if most is not None and prod(shapes[-1]) > most:
+            raise InputError(
+                f"shape {shape_text(shapes[-1])} has over {most} profiles; leave out one of the two"
+            )
     else:
+        players = max(players, 2)
         shapes = shapes_up_to(max(default, 2**players) if most is None else most, players)
     if not shapes:
         raise InputError(f"no shape asked for has at most {most} profiles; raise that bound")

@@ -1,28 +1,34 @@
 """Spaces of games: a class, a shape, links, and a bound on ε of Definition 4."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import lcm, prod
 
 import numpy as np
 
+from cxsearch.discovery import instances
 from cxsearch.errors import InputError, choice
-from cxsearch.games import exact
-from cxsearch.games.exact import Number
+from cxsearch.games import classes, exact
+from cxsearch.games.draws import Draw, Draws
+from cxsearch.games.exact import Array, Number, Table
 from cxsearch.games.game import Game
+from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, Links, parse_hide, parse_links
 from cxsearch.games.shapes import Shape, ShapeLike, parse_shape
 
-CLASSES = ("identical", "marginal", "potential", "general")
+CLASSES = {c.name: c for c in sorted(instances(classes, GameClass), key=lambda c: (c.breadth, c.name))}
+"""By name, narrowest first."""
 
 
-def parse_class(name: object) -> str:
-    return choice("class", name, CLASSES)
+def parse_class(name: object) -> GameClass:
+    return name if isinstance(name, GameClass) else CLASSES[choice("class", name, CLASSES)]
 
 
 def parse_epsilon(value: Number | None) -> Fraction | None:
-    if value is None:
+    """None, or the word `any`, means no bound."""
+    if value is None or (isinstance(value, str) and value.strip().lower() == "any"):
         return None
     if (bound := exact.rational(value, "epsilon")) < 0:
         raise InputError(f"epsilon {value} is negative; it bounds an absolute difference, so give 0 or more")
@@ -32,34 +38,43 @@ def parse_epsilon(value: Number | None) -> Fraction | None:
 def epsilon(game: Game, hide: HideLike = "1:2") -> Fraction:
     """The least ε for which each hidden player is ε-inconsequential to her observer."""
     spreads = (np.ptp(game.payoffs[i], j) for i, j in parse_links(hide, game.players))
-    return max(exact.scalar(spread.max()) for spread in spreads) / game.unit
+    return max((exact.scalar(spread.max()) for spread in spreads), default=Fraction(0)) / game.unit
 
 
-def in_class(game: Game, game_class: str) -> bool:
+def in_class(game: Game, game_class: str | GameClass) -> bool:
     """Membership, with W as the common payoff or the potential."""
-    w = game.welfare.numerators
-    match parse_class(game_class):
-        case "identical":
-            return all((u == w).all() for u in game.payoffs)
-        case "marginal":
-            return all((u == w - w.take([0], i)).all() for i, u in enumerate(game.payoffs))
-        case "potential":
-            return game.has_potential(w)
-    return True
+    return game in parse_class(game_class)
+
+
+def table_of(fractions: Array) -> Table:
+    """Computed Fractions as a table. Unlike input, they may have any number of digits."""
+    unit = lcm(*{x.denominator for x in fractions.flat})
+    tops = np.array([x.numerator * (unit // x.denominator) for x in fractions.flat], object)
+    return Table(exact.narrow(tops.reshape(fractions.shape)), Fraction(unit))
+
+
+def from_arrays(utilities: Iterable[Array], welfare: Array) -> Game:
+    """The game of these exact arrays, with no limit on their digits."""
+    *u, w = (Table(exact.narrow(x), Fraction(1)) for x in (*utilities, welfare))
+    return Game.from_tables(u, w)
 
 
 @dataclass(frozen=True)
 class Space:
     """The games of one class and shape with max W = 1 and eps ≤ `epsilon` (any eps if that is None)."""
 
-    game_class: str
+    game_class: GameClass
     shape: Shape
     epsilon: Fraction | None = None
     hide: str = "1:2"
 
     @classmethod
     def parse(
-        cls, game_class: str, shape: ShapeLike, epsilon: Number | None = None, hide: HideLike = "1:2"
+        cls,
+        game_class: str | GameClass,
+        shape: ShapeLike,
+        epsilon: Number | None = None,
+        hide: HideLike = "1:2",
     ) -> "Space":
         space = cls(parse_class(game_class), parse_shape(shape), parse_epsilon(epsilon), parse_hide(hide))
         parse_links(space.hide, space.players)
@@ -77,10 +92,18 @@ class Space:
     def profiles(self) -> int:
         return prod(self.shape)
 
+    def sample(self, unit: int, reach: int, draw: Draw) -> Game:
+        """A game that is meant to be a member, with payoffs in steps of about 1/`unit`; see `Draws`.
+
+        The built-in classes never miss, and all zeros give the game in which W is 1 everywhere.
+        """
+        draws = Draws(self.shape, self.links, self.epsilon, unit, reach, draw)
+        return from_arrays(*self.game_class.sample(draws))
+
     def __contains__(self, game: Game) -> bool:
         return (
             game.shape == self.shape
             and game.welfare.max() == 1
             and (self.epsilon is None or epsilon(game, self.hide) <= self.epsilon)
-            and in_class(game, self.game_class)
+            and game in self.game_class
         )

@@ -11,7 +11,7 @@ from cxsearch.kernels.contraction import Workspace, contract, workspace
 from cxsearch.kernels.replies import label_recurrent, link_replies, mark_equilibria
 
 PNE, ABR, SS, CLASSES, POTENTIALS = range(5)
-CODES = {"pne": PNE, "abr": ABR, "ss": SS}
+_BY_BEST_REPLIES = (PNE, ABR, CLASSES)
 
 # Loading numba takes longer than a few small games do uncompiled.
 _SMALL_PAYOFFS = 256
@@ -45,23 +45,26 @@ def _sweep(stack: Array, shape: Array, code: int, marks: Array, values: Array) -
         mark(stack[g], shape, reply, code, work, values, marks[g])
 
 
+_KERNEL = jit.Kernel(_sweep, compile_seconds=3)
+
+
 def sweep(stack: Array, code: int) -> Array:
     """For exact payoffs (games, players, *shape): masks (games, *shape), or one game's numbers (*shape)."""
     global _calls
     _calls += 1
     shape = stack.shape[2:]
-    if stack.dtype == object and code != POTENTIALS:
+    if stack.dtype == object and code in (*_BY_BEST_REPLIES, SS):
         # Only the order on each line matters to best replies, and that fits in int64.
         best = [u == u.max(i + 1, keepdims=True) for i, u in enumerate(stack.swapaxes(0, 1))]
         ordinal = np.stack(best, 1).astype(np.int64)
-        if code != SS or (len(stack) == 1 and sweep(ordinal, CLASSES).max() == 1):
+        if code in _BY_BEST_REPLIES or (len(stack) == 1 and sweep(ordinal, CLASSES).max() == 1):
             return sweep(ordinal, code)
     flat = np.ascontiguousarray(stack).reshape(len(stack), len(shape), prod(shape))
     marks = np.empty((len(flat), flat.shape[2]), np.bool_)
     values = np.empty(flat.shape[2], flat.dtype)
     if len(flat):
         worth_it = flat.size > _SMALL_PAYOFFS or _calls > _SMALL_CALLS
-        kernel = jit.compiled(_sweep) if flat.dtype != object and worth_it else _sweep
+        kernel = _KERNEL if flat.dtype != object and worth_it and _KERNEL.affordable else _sweep
         # One signature, and so one compilation, whether or not the caller's array is writable.
         flat.flags.writeable = False
         kernel(flat, np.array(shape), code, marks, values)

@@ -74,9 +74,9 @@ class Evaluation:
             case t.Size(states):
                 return None if self(states) is None else Fraction(int(self(states).sum()))
             case t.Welfare(greatest, states):
-                return (quality.best if greatest else quality.worst)(self.game, self(states))
-            case t.Quality(measure, concept):
-                return self.failure.quality(measure, concept)
+                return quality.extreme(self.game, self(states), greatest)
+            case t.Quality(measure, concept, enveloped):
+                return self.failure.quality(measure, concept, enveloped)
             case t.Mpd(left, right):
                 # Sorted dominance fixes best replies, not the sizes of the proxies.
                 sized = not (self.failure.certified and t.Reduced() in (left, right))

@@ -5,10 +5,13 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NoReturn, TypeVar
 
-from cxsearch.concepts.solutions import CONCEPTS
+from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.quality import Measure
+from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.errors import InputError, LimitError, brief, unknown
 from cxsearch.games import exact
 from cxsearch.games.evaluators import Weighted, parse_evaluator
@@ -30,17 +33,14 @@ _NAMES: dict[str, t.Node] = {
     "profiles": t.Profiles(),
     "players": t.Players(),
 }
-# Each function: the kinds of its arguments, and the node it builds. `str` stands for a concept's name.
+# Each function: the kinds of its arguments, and the node it builds.
 _FUNCTIONS: dict[str, tuple[tuple[type, ...], Callable[..., t.Node]]] = {
-    "pne": ((t.GameTerm,), lambda x: t.Solutions("pne", x)),
-    "strict_pne": ((t.GameTerm,), lambda x: t.Solutions("strict_pne", x)),
-    "abr": ((t.GameTerm,), lambda x: t.Solutions("abr", x)),
-    "ss": ((t.GameTerm,), lambda x: t.Solutions("ss", x)),
+    **{name: ((t.GameTerm,), partial(t.Solutions, concept)) for name, concept in CONCEPTS.items()},
     "len": ((t.SetTerm,), t.Size),
     "best": ((t.SetTerm,), lambda s: t.Welfare(True, s)),
     "worst": ((t.SetTerm,), lambda s: t.Welfare(False, s)),
-    "q_minus": ((str,), lambda c: t.Quality("q-minus", c)),
-    "q_plus": ((str,), lambda c: t.Quality("q-plus", c)),
+    "q_minus": ((Concept,), partial(t.Quality, Measure.MINUS)),
+    "q_plus": ((Concept,), partial(t.Quality, Measure.PLUS)),
     "mpd": ((t.GameTerm, t.GameTerm), t.Mpd),
     "abs": ((t.NumberTerm,), t.Abs),
     "weakly_acyclic": ((t.GameTerm,), t.WeaklyAcyclic),
@@ -209,13 +209,15 @@ class _Reader:
         if len(arguments) != len(kinds):
             self.fail(node, f"{name} takes {len(kinds)} argument(s), not {len(arguments)}")
         pairs = zip(arguments, kinds, strict=True)
-        return build(*(self.concept(x) if kind is str else self.term(x, kind, level) for x, kind in pairs))
+        return build(
+            *(self.concept(x) if kind is Concept else self.term(x, kind, level) for x, kind in pairs)
+        )
 
-    def concept(self, node: ast.expr) -> str:
+    def concept(self, node: ast.expr) -> Concept:
         name = self.source(node).strip("'\"")
         if name not in CONCEPTS:
             self.fail(node, unknown("concept", name, CONCEPTS))
-        return name
+        return CONCEPTS[name]
 
     def reduced(self, node: ast.Call, arguments: list[ast.expr]) -> t.Reduced:
         words = [x.value for x in arguments if isinstance(x, ast.Constant) and isinstance(x.value, str)]

@@ -1,57 +1,82 @@
-"""Bounds on Q, and the one that needs no solver: the sharper Theorem 13 of docs/proofs.md."""
+"""The sharper Theorem 13: on the way down from an optimum, only observers lose welfare, and each only a little."""
 
 from fractions import Fraction
-from math import inf, prod
-from typing import NamedTuple
+from math import prod
 
-from cxsearch.games.evaluators import Family, Weighted
+from cxsearch.concepts.constraints.stability import Potentials
+from cxsearch.games.evaluators import MAX, Family, Weighted
 from cxsearch.games.links import hidden_from
-from cxsearch.problem.question import Objective, Question
+from cxsearch.language import tree as t
+from cxsearch.lemmas.lemma import Draft, Lemma
+from cxsearch.lemmas.path import path_kind, steps
+from cxsearch.problem.bound import NOTHING, Bound
+from cxsearch.problem.question import Question
+from cxsearch.solvers.linear import Lin, no, some, total
+from cxsearch.solvers.model import Range
 
 
-class Bound(NamedTuple):
-    """The values below `value`, and `value` too if inclusive. Bounds order by what they cover."""
+class LossBound(Lemma):
+    name = "loss-bound"
+    says = (
+        "The sharper Theorem 13. In an exact potential game, let the height of a profile be W, plus its "
+        "stochastic potential under SS. Along a shortest path from an optimum to the set, only an observer's move "
+        "loses height, and each of her lines is used once at most. With h players hidden from her, such a move "
+        "loses at most h·d·ε, where d = 2 − w₁ − w_k for an evaluator with weights w₁, …, w_k on the sorted "
+        "payoffs that sum to 1, and d = 2 for any bounded evaluator."
+    )
+    needs = ("path",)
+    as_claims = (
+        "q_plus(ss) >= 1 - 2*eps*profiles/actions(1)",
+        "q_plus(ss) >= 1 - eps*profiles/actions(1)",
+        "q_plus(ss) >= max(0, 1 - 8*eps*((profiles + 1) - 1))",
+    )
 
-    value: Fraction | float
-    inclusive: bool = False
+    def hypothesis(self, question: Question) -> bool:
+        return question.space.game_class.exact_potential and path_kind(question) is not None
 
-    def covers(self, q: Fraction) -> bool:
-        return q <= self.value if self.inclusive else q < self.value
+    def errors(self, question: Question) -> dict[int, Fraction | None]:
+        """For each observer, in units of ε, the most by which her proxies misjudge a change of payoff.
 
+        None where there is no such bound.
+        """
+        # Under sorted dominance, every acceptable evaluator has the best replies of max.
+        f = MAX if question.certified else question.evaluator
+        errors: dict[int, Fraction | None] = {}
+        for i, hidden in hidden_from(question.space.links).items():
+            if isinstance(f, Weighted):
+                weights, one = f.integer_weights(prod(question.space.shape[j] for j in hidden))
+                # Scaling the proxies changes no best reply, but it changes the resistances.
+                scaled = sum(weights) != one and path_kind(question) == "tight"
+                errors[i] = (
+                    None if scaled else len(hidden) * (2 - Fraction(weights[0] + weights[-1], sum(weights)))
+                )
+            else:
+                errors[i] = Fraction(2 * len(hidden)) if f is Family.BOUNDED else None
+        return errors
 
-NOTHING, ANYTHING = Bound(Fraction(0)), Bound(inf)
+    def floor(self, question: Question) -> Bound:
+        """Q's denominator is at most 1, so a bound on its numerator bounds it."""
+        space, loss = question.space, Fraction(0)
+        for i, error in self.errors(question).items():
+            if error is None or space.epsilon is None:
+                return NOTHING
+            if space.shape[i] > 1:
+                loss += space.epsilon * error * space.profiles / space.shape[i]
+        return Bound(1 - loss)
 
-
-def proxy_errors(question: Question, sized: bool) -> dict[int, Fraction | None]:
-    """For each observer, in units of ε, the most by which her proxies can misjudge a change of payoff.
-
-    None where there is no such bound. `sized` says that the proxies' sizes matter and not only their order.
-    """
-    errors: dict[int, Fraction | None] = {}
-    for i, hidden in hidden_from(question.space.links).items():
-        if isinstance(f := question.evaluator, Weighted):
-            weights = f.weights(prod(question.space.shape[j] for j in hidden))
-            share = 2 - (weights[0] + weights[-1]) / sum(weights)
-            errors[i] = None if sized and sum(weights) != 1 else len(hidden) * share
-        elif question.certified:
-            # What holds for every acceptable evaluator holds for max.
-            errors[i] = Fraction(len(hidden))
-        else:
-            errors[i] = Fraction(2 * len(hidden)) if f is Family.BOUNDED else None
-    return errors
-
-
-def floor(question: Question) -> Bound:
-    """Values that no game of the space has for its Q."""
-    objective, space = question.subject, question.space
-    if not isinstance(objective, Objective) or space.game_class == "general" or space.epsilon is None:
-        return NOTHING
-    if objective.concept != "ss" and (objective.measure, objective.concept) != ("q-minus", "abr"):
-        return NOTHING
-    loss = Fraction(0)
-    for i, error in proxy_errors(question, objective.concept == "ss").items():
-        if error is None:
-            return NOTHING
-        if space.shape[i] > 1:
-            loss += space.epsilon * error * space.profiles / space.shape[i]
-    return max(NOTHING, Bound(1 - loss))
+    def constrain(self, draft: Draft) -> None:
+        assert draft.stand_in is not None
+        unknowns, question, model = draft.terms.unknowns, draft.terms.question, draft.terms.model
+        game, height = draft.terms(t.Reduced()), unknowns.welfare
+        if path_kind(question) == "tight":
+            height = [w + v for w, v in zip(height, game.once(Potentials).v, strict=True)]
+        eps = unknowns.eps if question.space.epsilon is None else Lin(question.space.epsilon)
+        errors, drops = self.errors(question), []
+        for line in (line for line in game.lines if line.player in errors):
+            # The height lost on this line: that of its move, or 0 if the path does not use it.
+            drops.append(drop := model.real(Range(0, 1), game.label(f"drop{line.player + 1}", line.cells[0])))
+            model.add(some([drop <= 0, *(draft.moves[step] for step in steps(line))]))
+            model.add(*(some([no(draft.moves[a, b]), drop <= height[a] - height[b]]) for a, b in steps(line)))
+            if (error := errors[line.player]) is not None:
+                model.add(drop <= eps * error)
+        model.add(total(drops) >= height[0] - draft.stand_in.top)

@@ -1,59 +1,57 @@
-"""A ratio that is at least Q and can equal it. To ask for a small Q that is enough, and far cheaper."""
+"""To ask for a small Q, a ratio that is at least Q and can equal it is enough, and far cheaper."""
 
+from cxsearch.concepts.constraints import recurrence
 from cxsearch.concepts.constraints.payoffs import States
-from cxsearch.concepts.constraints.recurrence import covering
-from cxsearch.encoding.terms import ONE, Ratio, Terms, nominal_welfare_is_one
+from cxsearch.encoding.terms import ONE, Ratio, Terms
 from cxsearch.language import tree as t
-from cxsearch.lemmas.path import Descent
+from cxsearch.lemmas.lemma import Draft, Lemma
+from cxsearch.problem.goals import steered
+from cxsearch.problem.question import Question
 from cxsearch.solvers.linear import Lin, every, implies, some
 
 
-class Ceiling:
-    """Requires Q to be defined.
+class OneSided(Lemma):
+    name = "one-sided"
+    says = (
+        "A witness only needs Q to be small, so Q is replaced by `numerator` / `denominator`, where the first is "
+        "at least Q's own and the second at most Q's own. The true values are one choice. Where a bound must "
+        "hold on all recurrent states, any set that no best reply leaves and that every profile reaches stands "
+        "for them: it holds them all, and they are one such set."
+    )
 
-    With `via_abr`, a Q under SS is bounded by the best welfare in ABR, which holds SS. That gives up some
-    games, and with them all the cuts.
-    """
+    def hypothesis(self, question: Question) -> bool:
+        return steered(question) is not None
 
-    def __init__(self, terms: Terms, quality: t.Quality, via_abr: bool) -> None:
-        self.terms, unknowns, model = terms, terms.unknowns, terms.model
-        self.concept, self.all_are_bad = quality.concept, quality.measure == "q-minus"
-        if via_abr and self.concept == "ss":
-            self.concept, self.all_are_bad = "abr", True
-        top = model.real(model.span(unknowns.welfare))
-        self.bad = self._require(
-            t.Reduced(), self.concept, self.all_are_bad, [top - w for w in unknowns.welfare]
-        )
+    def constrain(self, draft: Draft) -> None:
+        terms, model, welfare = draft.terms, draft.terms.model, draft.terms.unknowns.welfare
+        quality = steered(terms.question)
+        assert quality is not None
+        after, before = quality.sides
+        top, bottom = model.real(model.span(welfare), "numerator"), ONE
+        # A greatest welfare is at most `top` if all states are; a least welfare, if one is.
+        draft.bad = _require(terms, after.states, after.greatest, [top - w for w in welfare])
         model.add(top >= 0)
-        bottom = ONE
-        if not nominal_welfare_is_one(unknowns, quality.measure, quality.concept):
-            bottom = model.real(model.span(unknowns.welfare))
-            gaps = [w - bottom for w in unknowns.welfare]
-            self._require(t.Nominal(), quality.concept, quality.measure == "q-minus", gaps)
+        if quality not in terms.unknowns.givens.unit_denominators:
+            bottom = model.real(model.span(welfare), "denominator")
+            _require(terms, before.states, not before.greatest, [w - bottom for w in welfare])
             model.add(bottom > 0, bottom <= 1)
-        self.ratio = Ratio(top, bottom)
+        draft.stand_in = Ratio(top, bottom)
 
-    def _require(self, game: t.GameTerm, concept: str, of_all: bool, gaps: list[Lin]) -> States:
-        """The gap is nonnegative at all states of the set, or at one; and the set is not empty."""
-        if concept == "abr" and of_all:
-            states = covering(self.terms(game))
-        else:
-            subset = self.terms(t.Solutions(concept, game))
-            states = subset.states
-            self.terms.model.add(subset.defined)
-        pairs = list(zip(states, gaps, strict=True))
-        if of_all:
-            self.terms.model.add(some(states), *(implies(state, gap >= 0) for state, gap in pairs))
-        else:
-            self.terms.model.add(some(every([state, gap >= 0]) for state, gap in pairs))
-        return states
 
-    def descent(self) -> Descent | None:
-        """The path down from the optimum, where the concept promises one."""
-        terms, game = self.terms, self.terms(t.Reduced())
-        sized = self.concept == "ss" and not terms.question.certified
-        if not terms.unknowns.anchored or not (sized or (self.concept == "abr" and self.all_are_bad)):
-            return None
-        return Descent(
-            terms.unknowns, game, self.bad, self.ratio.top, terms.stability(game) if sized else None
-        )
+def _require(terms: Terms, solutions: t.SetTerm, of_all: bool, gaps: list[Lin]) -> States:
+    """The gap is nonnegative at all states of the set, or at one; and the set is not empty."""
+    assert isinstance(solutions, t.Solutions)
+    if solutions.concept.recurrent and of_all:
+        game = terms(solutions.game)
+        states = recurrence.flags(game, "trap")
+        recurrence.close(game, states)
+        recurrence.reach(game, states)
+    else:
+        states = terms(solutions).states
+        terms.model.add(terms(solutions).defined)
+    pairs = list(zip(states, gaps, strict=True))
+    if of_all:
+        terms.model.add(some(states), *(implies(state, gap >= 0) for state, gap in pairs))
+    else:
+        terms.model.add(some(every([state, gap >= 0]) for state, gap in pairs))
+    return states

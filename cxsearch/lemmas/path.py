@@ -1,10 +1,7 @@
-"""The descent: a path from the optimum to a bad state. Every game has one, so stating it loses nothing.
+"""The path from an optimum to a bad state. Every witness has one, so requiring it loses nothing.
 
-It makes proofs short in two ways. Only an observer's move can lose welfare, and by no more than her proxy's
-error, which bounds the whole loss by a sum. And the order in which the path meets actions and players is a
-canonical labelling, so its first steps split the space into cases with no symmetric twins.
-
-docs/proofs.md has the argument for each constraint.
+The order in which the path meets actions and players is a way to number them. So its first steps split the
+space into cases, no two of which are relabellings of each other.
 """
 
 from collections.abc import Iterator
@@ -12,101 +9,123 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from cxsearch.concepts.constraints.payoffs import Line, Payoffs, States
+from cxsearch.concepts.constraints.payoffs import Line, Payoffs
 from cxsearch.concepts.constraints.stability import Potentials
-from cxsearch.encoding.unknowns import Unknowns
-from cxsearch.games.shapes import Profile
-from cxsearch.lemmas.loss_bound import proxy_errors
-from cxsearch.lemmas.relabelling import twins
-from cxsearch.solvers.linear import Formula, Lin, every, implies, no, some, total
-from cxsearch.solvers.model import Range
+from cxsearch.games.invariance import Invariance
+from cxsearch.games.shapes import Profile, Shape
+from cxsearch.language import tree as t
+from cxsearch.lemmas.lemma import Case, Draft, Lemma
+from cxsearch.problem.goals import steered
+from cxsearch.problem.question import Question
+from cxsearch.solvers.linear import Formula, every, implies, some
 
+# Each case is a call to the solver. More of them cost more than the symmetry that they remove.
 _MOST_CASES = 200
+# Cases fix this many profiles at least, so that several workers have a share even where no symmetry is left.
+_SHORTEST_BEGINNING = 3
 
 
-class Descent:
-    """A shortest path from an optimum, which is profile 0, to a state of `bad` with welfare at most `top`."""
+def path_kind(question: Question) -> str | None:
+    """`tight` or `best-reply`, if such a path leads from any optimum to the state that gives Q its numerator."""
+    if (quality := steered(question)) is None:
+        return None
+    after = quality.sides[0]
+    assert isinstance(after.states, t.Solutions)
+    if after.states.concept.stable and not question.certified:
+        return "tight"
+    # Best replies lead to some recurrent state, but perhaps not to the worst one.
+    return "best-reply" if after.states.concept.recurrent and after.greatest else None
 
-    def __init__(
-        self, unknowns: Unknowns, game: Payoffs, bad: States, top: Lin, ss: Potentials | None
-    ) -> None:
-        self.unknowns, self.game, model = unknowns, game, unknowns.model
+
+class Path(Lemma):
+    name = "path"
+    says = (
+        "From an optimum, a path in the reduced game leads to a state of the set whose welfare is at most the "
+        "numerator. Under ABR it is a path of best replies. Under SS each move is tight: the flux into its "
+        "target along its line equals the target's stochastic potential. Take a shortest such path from any "
+        "optimum. It meets no other optimum, uses no line twice, and has no move that skips ahead. Number each "
+        "player's actions in the order in which the path meets them."
+    )
+    needs = ("relabelling", "one-sided")
+
+    def hypothesis(self, question: Question) -> bool:
+        return Invariance.ACTIONS in question.invariance and path_kind(question) is not None
+
+    def constrain(self, draft: Draft) -> None:
+        assert draft.stand_in is not None
+        model, welfare, move = draft.terms.model, draft.terms.unknowns.welfare, draft.moves
+        game: Payoffs = draft.terms(t.Reduced())
+        ss = game.once(Potentials) if path_kind(draft.terms.question) == "tight" else None
 
         def open_to(line: Line, b: int) -> Formula:
             return ss.arrival(line, b) <= ss.v[b] if ss else game.best[line.player][b]
 
-        self.end = [model.flag() for _ in game.states]
-        self.move: dict[tuple[int, int], Formula] = {}
-        leaving: list[list[Formula]] = [[end] for end in self.end]
+        end = [model.flag(game.label("end", a)) for a in game.states]
+        leaving: list[list[Formula]] = [[flag] for flag in end]
         entering: list[list[Formula]] = [[] for _ in game.states]
         for line in game.lines:
-            for a, b in (steps := _steps(line)):
-                self.move[a, b] = move = model.flag()
-                leaving[a].append(move)
-                entering[b].append(move)
-                model.add(implies(move, open_to(line, b)))
-            model.at_most_one([self.move[step] for step in steps])
-        visited = [model.define(some(entering[a])) if a else True for a in game.states]
+            for a, b in (own := steps(line)):
+                move[a, b] = model.flag(f"{game.label('move', a)}_{game.label('to', b)}")
+                leaving[a].append(move[a, b])
+                entering[b].append(move[a, b])
+                model.add(implies(move[a, b], open_to(line, b)))
+            model.at_most_one([move[step] for step in own])
+        visited = [
+            model.define(some(entering[a]), game.label("on_path", a)) if a else True for a in game.states
+        ]
         for line in game.lines:
-            # A shortest path cannot jump ahead, so of two distant states on a line the later is out of reach.
+            # If a move could enter either of two visited states from the other, one follows the other at once:
+            # a shortest path would skip what lies between. Profile 0 comes first, so it is never entered.
             for a, b in combinations(line.cells, 2):
-                adjacent = [self.move[a, b], self.move.get((b, a), False)]
+                adjacent = [move[a, b], move.get((b, a), False)]
                 reachable = every([visited[a], visited[b], open_to(line, a) if a else True, open_to(line, b)])
                 model.add(implies(reachable, some(adjacent)))
         for a in game.states:
             model.add(implies(visited[a], some(leaving[a])), implies(some(leaving[a]), visited[a]))
-            model.add(implies(visited[a], unknowns.welfare[a] < 1) if a else True)
+            model.add(implies(visited[a], welfare[a] < 1) if a else True)
             model.at_most_one(leaving[a])
             model.at_most_one(entering[a])
-            model.add(implies(self.end[a], every([bad[a], unknowns.welfare[a] <= top])))
-        if unknowns.potential:
-            self._bound_the_loss(top, ss)
-
-    def _bound_the_loss(self, top: Lin, ss: Potentials | None) -> None:
-        unknowns, model, space = self.unknowns, self.unknowns.model, self.unknowns.question.space
-        height = [w + v for w, v in zip(unknowns.welfare, ss.v, strict=True)] if ss else unknowns.welfare
-        eps = unknowns.eps if space.epsilon is None else Lin(space.epsilon)
-        drops = []
-        errors = proxy_errors(unknowns.question, ss is not None)
-        for line in (line for line in self.game.lines if line.player in errors):
-            drops.append(drop := model.real(Range(0, 1)))
-            model.add(some([drop <= 0, *(self.move[step] for step in _steps(line))]))
-            model.add(*(some([no(self.move[a, b]), drop <= height[a] - height[b]]) for a, b in _steps(line)))
-            if (error := errors[line.player]) is not None:
-                model.add(drop <= eps * error)
-        model.add(total(drops) >= height[0] - top)
-
-    def cases(self) -> list[list[Formula]]:
-        """Beginnings of the path, such that every game can be relabelled to have one of them."""
-        shape, twin = self.game.shape, twins(self.unknowns)
-        done: list[tuple[list[Profile], bool]] = []
-        paths = [[(0,) * len(shape)]]
-        while paths and len(done) + len(paths) < _MOST_CASES:
-            path = paths.pop(0)
-            met = [max(a[i] for a in path) for i in range(len(shape))]
-            free_actions = any(last < k - 2 for last, k in zip(met, shape, strict=True))
-            if len(path) < 3 or free_actions or any(not met[i] for i in twin.values()):
-                done.append((path, True))
-                paths += [[*path, b] for b in _next_steps(path, met, shape, twin)]
-            else:
-                done.append((path, False))
-        cases = []
-        for path, ends in [*done, *((path, False) for path in paths)]:
-            flat = [int(np.ravel_multi_index(a, shape)) for a in path]
-            cases.append([*map(self.move.__getitem__, pairwise(flat)), *[self.end[flat[-1]]] * ends])
-        return cases
+            model.add(implies(end[a], every([draft.bad[a], welfare[a] <= draft.stand_in.top])))
+        draft.cases = []
+        for path, ends in beginnings(game.shape, draft.twins):
+            flat = [int(np.ravel_multi_index(a, game.shape)) for a in path]
+            text = f"the path {'is' if ends else 'begins with'} {' → '.join(map(str, path))}"
+            draft.cases.append(Case(text, [*map(move.__getitem__, pairwise(flat)), *[end[flat[-1]]] * ends]))
 
 
-def _steps(line: Line) -> list[tuple[int, int]]:
+def steps(line: Line) -> list[tuple[int, int]]:
+    """The moves along a line. None leads back to profile 0."""
     return [(a, b) for a in line.cells for b in line.cells if b not in (a, 0)]
 
 
+def beginnings(shape: Shape, twins: dict[int, int]) -> list[tuple[list[Profile], bool]]:
+    """Paths from profile 0, each with whether it ends there, such that any path can be renumbered to match one.
+
+    Start from the one case "it begins at profile 0". A case is split into "it ends here" and one case for each
+    next step, which together cover it. So the cases cover everything, wherever the splitting stops.
+    """
+    settled: list[tuple[list[Profile], bool]] = []
+    waiting = [[(0,) * len(shape)]]
+    while waiting and len(settled) + len(waiting) < _MOST_CASES:
+        path = waiting.pop(0)
+        met = [max(a[i] for a in path) for i in range(len(shape))]
+        # Splitting pays while something can still be renumbered: two unmet actions, or an unmoved twin.
+        symmetric = any(last < k - 2 for last, k in zip(met, shape, strict=True))
+        symmetric |= any(not met[i] for i in twins.values())
+        split = symmetric or len(path) < _SHORTEST_BEGINNING
+        settled.append((path, split))
+        if split:
+            waiting += [[*path, b] for b in _next_steps(path, met, shape, twins)]
+    return [*settled, *((path, False) for path in waiting)]
+
+
 def _next_steps(
-    path: list[Profile], met: list[int], shape: Profile, twin: dict[int, int]
+    path: list[Profile], met: list[int], shape: Shape, twins: dict[int, int]
 ) -> Iterator[Profile]:
+    """A mover picks an action that the path has met, or the first that it has not: the others are alike."""
     here = path[-1]
     for i, count in enumerate(shape):
         line = [(*here[:i], action, *here[i + 1 :]) for action in range(min(count, met[i] + 2))]
         used = any(a in line and b in line for a, b in pairwise(path))
-        if not used and (i not in twin or met[twin[i]]):
+        if not used and (i not in twins or met[twins[i]]):
             yield from (b for b in line if b not in path)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cxsearch.language import tree as t
 from cxsearch.language.tree import Op
-from cxsearch.problem.question import Objective, Subject
+from cxsearch.problem.question import Objective, Question, Subject
 
 
 def goals(subject: Subject) -> list[t.Test]:
@@ -34,9 +34,8 @@ def capped(subject: Subject) -> t.Compare | None:
     return next((cap for cap in caps if isinstance(cap.left, t.Quality)), None)
 
 
-def steered(subject: Subject) -> t.Quality | None:
-    """The Q whose smallness makes a witness."""
-    if isinstance(subject, Objective):
-        return t.Quality(subject.measure, subject.concept)
-    cap = capped(subject)
-    return cap.left if cap and isinstance(cap.left, t.Quality) else None
+def steered(question: Question) -> t.Quality | None:
+    """The Q whose smallness makes a witness: the objective, or the one that a claim's witness must cap."""
+    cap = None if question.objective else capped(question.subject)
+    term = cap.left if cap else question.objective
+    return term if isinstance(term, t.Quality) else None

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from cxsearch.concepts.quality import Failure, check_certifiable
+from cxsearch.concepts.quality import Failure, check_certifiable, parse_measure
+from cxsearch.concepts.registry import parse_concept
 from cxsearch.errors import InputError, brief
-from cxsearch.games.evaluators import Custom, Evaluator, Family
+from cxsearch.games.evaluators import MAX, Custom, Evaluator, Family
 from cxsearch.games.game import Game
-from cxsearch.games.links import players_named
+from cxsearch.games.invariance import Invariance
+from cxsearch.games.links import Links, parse_links, players_named
 from cxsearch.games.reduction import admits
 from cxsearch.games.shapes import Shape, shape_text
 from cxsearch.games.space import Space
@@ -88,11 +90,20 @@ class Claim:
 
 @dataclass(frozen=True)
 class Objective:
-    """Q, to be minimised over the games that meet `assume`."""
+    """A number, to be minimised over the games that meet `assume` and on which it is defined."""
 
-    measure: str
-    concept: str
+    term: t.NumberTerm
     assume: Condition = ALWAYS
+
+    @classmethod
+    def of(cls, measure: object, concept: object, assume: Condition = ALWAYS) -> "Objective":
+        return cls(t.Quality(parse_measure(measure), parse_concept(concept)), assume)
+
+    @property
+    def quality(self) -> t.Quality:
+        """The term, for the commands and files that know Q alone."""
+        assert isinstance(self.term, t.Quality)
+        return self.term
 
 
 Subject = Claim | Objective
@@ -104,10 +115,8 @@ def conditions(subject: Subject) -> tuple[Condition, ...]:
 
 def terms(subject: Subject) -> list[t.Node]:
     """Every node that the subject mentions."""
-    own: list[t.Node] = (
-        [t.Quality(subject.measure, subject.concept)] if isinstance(subject, Objective) else []
-    )
-    return own + [node for condition in conditions(subject) for node in t.walk(condition.tree)]
+    own: list[t.Node] = [subject.term] if isinstance(subject, Objective) else []
+    return [node for root in (*own, *(c.tree for c in conditions(subject))) for node in t.walk(root)]
 
 
 def players_needed(subject: Subject, hide: str) -> int:
@@ -135,6 +144,8 @@ class Question:
     subject: Subject
     space: Space
     evaluator: Evaluator
+    without: frozenset[str] = frozenset()
+    """The lemmas that its proofs may not use."""
 
     def __post_init__(self) -> None:
         if (needed := players_needed(self.subject, self.space.hide)) > self.space.players:
@@ -162,6 +173,47 @@ class Question:
             c.predicate for c in conditions(self.subject)
         )
 
+    @cached_property
+    def objective(self) -> t.NumberTerm | None:
+        """What is minimised; None for a claim. If certified, a Q is bounded through its concept's envelope."""
+        if not isinstance(self.subject, Objective):
+            return None
+        return _enveloped(self.subject.term) if self.certified else self.subject.term
+
+    @property
+    def bounds_objective(self) -> bool:
+        """Whether a witness's value is only an upper bound on the objective as it was asked."""
+        return isinstance(self.subject, Objective) and self.objective != self.subject.term
+
+    def enveloped(self) -> "Question":
+        """The question of an upper bound on the objective that goes by best replies, if there is one to ask."""
+        if self.objective is None or _enveloped(self.objective) == self.objective:
+            return self
+        return replace(self, subject=Objective(_enveloped(self.objective), self.subject.assume))
+
+    @cached_property
+    def nodes(self) -> list[t.Node]:
+        return [*terms(self.subject), *(t.walk(self.objective) if self.objective else ())]
+
+    @cached_property
+    def link_sets(self) -> list[Links]:
+        """The question's own links, and those that its terms name."""
+        named = {node.hide for node in self.nodes if isinstance(node, t.Reduced) and node.hide}
+        return [parse_links(hide, self.space.players) for hide in sorted({self.space.hide, *named})]
+
+    @cached_property
+    def subject_invariance(self) -> Invariance:
+        """The changes that no term can notice, as long as the reduced game changes with the nominal one."""
+        opaque = any(condition.predicate for condition in conditions(self.subject))
+        return Invariance.NONE if opaque else t.invariance(self.nodes)
+
+    @cached_property
+    def invariance(self) -> Invariance:
+        """The changes that turn every witness into a witness with the same value."""
+        # Sorted dominance compares payoffs along a line, just as max does.
+        evaluator = MAX if self.certified else self.evaluator
+        return self.space.game_class.invariance & evaluator.invariance & self.subject_invariance
+
     def at(self, shape: Shape) -> "Question":
         return replace(self, space=replace(self.space, shape=shape))
 
@@ -179,9 +231,15 @@ class Question:
         return evaluation if self.subject.assume.holds(evaluation) else None
 
     def value(self, witness: Witness) -> Fraction | None:
-        """Exactly: Q for an objective, 0 for a game that settles a claim, and None for any other game."""
+        """Exactly: an objective's value, 0 for a game that settles a claim, and None for any other game."""
         if (evaluation := self.admitted(witness)) is None:
             return None
         if isinstance(self.subject, Objective):
-            return evaluation.failure.bound(self.subject.measure, self.subject.concept)
+            assert self.objective is not None
+            value: Fraction | None = evaluation(self.objective)
+            return value
         return Fraction(0) if self.subject.test.holds(evaluation) is self.subject.exists else None
+
+
+def _enveloped(term: t.NumberTerm) -> t.NumberTerm:
+    return replace(term, enveloped=True) if isinstance(term, t.Quality) and term.concept.envelope else term

@@ -1,6 +1,6 @@
 """What searches answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from cxsearch.display import Displayed
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
+from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Objective, Question, Witness
 from cxsearch.problem.statement import Statement
 
@@ -19,7 +20,20 @@ class Result(Displayed):
     """What found the witness."""
     finding: Path | None = None
     unsaved: str | None = None
-    """Why the witness could not be archived."""
+    """Why the witness or the proof could not be archived."""
+    proof: Proof | None = None
+    notes: tuple[str, ...] = ()
+    """Why the search ended short of an answer, if not for want of time."""
+    command: str = ""
+    """A command line that asks for this result again."""
+
+    question: Question | None = None
+    """The question that the witness answers."""
+
+    @property
+    def about(self) -> object:
+        """The same for all states of one result, as a search goes on."""
+        return self.question
 
     @property
     def game(self) -> Game | None:
@@ -30,7 +44,7 @@ class Result(Displayed):
 class Minimum(Result):
     """The worst game found in one space under one evaluator."""
 
-    question: Question
+    question: Question = field()
     value: Fraction | None = None
     """Q of the witness."""
     lower_bound: Fraction | None = None
@@ -46,6 +60,11 @@ class Minimum(Result):
     def objective(self) -> Objective:
         assert isinstance(self.question.subject, Objective)
         return self.question.subject
+
+    @property
+    def is_upper_bound(self) -> bool:
+        """Whether `value` only bounds the witness's Q, which differs among the evaluators of a family."""
+        return self.question.bounds_objective
 
     @property
     def evaluator(self) -> str:
@@ -65,6 +84,13 @@ class Minimum(Result):
             return True
         above = self.lower_bound is not None and (self.lower_bound, self.bound_is_strict) > (target, False)
         return False if above or self.empty else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collection(Result):
+    """Games that meet a condition; or, with a proof, none."""
+
+    games: tuple[Game, ...]
 
 
 @dataclass(frozen=True)
@@ -111,12 +137,17 @@ class Verdict(Result):
     """The shapes proved to have no game that meets the assumption with the claim defined."""
     found_in: Shape | None = None
     """The witness's shape before it was shrunk."""
-    question: Question | None = None
-    """The question that the witness settles."""
     sampling: Sampling = Sampling()
     constructions: tuple[tuple[Fraction, bool], ...] = ()
     """For each parameter value tried, whether the catalogue's game is a witness."""
-    cross_checked: bool = False
+
+    @property
+    def cross_checked(self) -> bool:
+        return bool(self.proof and self.proof.cross_checked and not self.witness)
+
+    @property
+    def about(self) -> object:
+        return self.statement
 
     @property
     def claim(self) -> str:

@@ -1,23 +1,25 @@
 """A statement: a claim with its scope and the verdict expected of it, as a TOML file holds it."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from cxsearch.errors import InputError, brief, choice
 from cxsearch.games import exact
-from cxsearch.games.evaluators import Evaluator, parse_evaluators
-from cxsearch.games.links import parse_hide
+from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, parse_evaluators
+from cxsearch.games.exact import Number
+from cxsearch.games.game_class import GameClass
+from cxsearch.games.links import HideLike, parse_hide
 from cxsearch.games.shapes import Shape, parse_shapes
-from cxsearch.games.space import parse_class, parse_epsilon
-from cxsearch.problem.question import Claim, Condition
+from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.problem.question import Claim, Condition, Predicate, Question, uses_evaluator
 
 _KEYS = (
     *("name", "description", "claim", "exists", "assume", "let", "expect"),
-    *("class", "evaluators", "hide", "epsilon", "shapes", "construction"),
+    *("class", "evaluators", "hide", "epsilon", "shapes", "construction", "without"),
 )
 _SINGULAR = {"evaluator": "evaluators", "shape": "shapes"}
 
@@ -36,7 +38,7 @@ class Construction:
 @dataclass(frozen=True)
 class Statement:
     claim: Claim
-    game_class: str = "potential"
+    game_class: GameClass = parse_class("potential")  # noqa: RUF009
     evaluators: tuple[Evaluator, ...] = parse_evaluators(None)
     hide: str = "1:2"
     epsilon: Fraction | None = None
@@ -44,10 +46,50 @@ class Statement:
     expect: str = "holds"
     description: str = ""
     construction: Construction | None = None
+    without: tuple[str, ...] = ()
+    """The lemmas that its proof may not use."""
 
     @property
     def name(self) -> str:
         return self.claim.name or self.claim.test.text
+
+    def question(self, shape: Shape) -> Question:
+        """For a statement with one evaluator."""
+        (evaluator,) = self.evaluators
+        space = Space.parse(self.game_class, shape, self.epsilon, self.hide)
+        return Question(self.claim, space, evaluator, frozenset(self.without))
+
+    def unnamed(self) -> "Statement":
+        return replace(self, claim=replace(self.claim, name=None), description="")
+
+    def instances(
+        self,
+        *,
+        assume: str | Predicate | None = None,
+        game_class: str | GameClass | None = None,
+        epsilon: Number | None = None,
+        evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
+        hide: HideLike | None = None,
+    ) -> list["Statement"]:
+        """One statement for each evaluator, or just one if the claim never mentions the reduced game.
+
+        The keywords override the scope, except `assume`, which adds to the assumption. What is changed is
+        another statement, so it does not keep the name.
+        """
+        varied = replace(
+            self,
+            claim=self.claim.assuming(assume),
+            game_class=self.game_class if game_class is None else parse_class(game_class),
+            epsilon=self.epsilon if epsilon is None else parse_epsilon(epsilon),
+            hide=self.hide if hide is None else parse_hide(hide),
+        )
+        varied = varied if varied == self else varied.unnamed()
+        evaluators = parse_evaluators(evaluator) if evaluator not in (None, (), []) else self.evaluators
+        if not uses_evaluator(varied.claim):
+            return [replace(varied, evaluators=(MAX,))]
+        return [
+            replace(varied if f in self.evaluators else varied.unnamed(), evaluators=(f,)) for f in evaluators
+        ]
 
 
 def load_statement(path: Path) -> Statement:
@@ -97,6 +139,7 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         choice("expectation", table.get("expect", "holds"), ("holds", "fails")),
         str(table.get("description", "")),
         _construction(table["construction"], claim, let) if "construction" in table else None,
+        tuple(map(str, _listed(table.get("without", [])))),
     )
 
 

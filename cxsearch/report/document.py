@@ -4,18 +4,21 @@ import shlex
 from base64 import b64encode
 from dataclasses import dataclass
 
+from cxsearch.archive.entry import Entry
 from cxsearch.archive.finding import Finding
-from cxsearch.archive.index import COLUMNS, cells, describe, in_order, proved
+from cxsearch.archive.index import COLUMNS, cells, describe, in_order, table
+from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.errors import InputError
-from cxsearch.formats.names import visible
+from cxsearch.problem.question import Question
 from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.frontier import by_objective, frontier_picture
 from cxsearch.report.notebook import filled
 from cxsearch.report.reply_graph import reply_picture
+from cxsearch.text import visible
 
 _VERDICTS = {"counterexample": "refuted", "witness": "witnessed"}
 
@@ -47,23 +50,31 @@ class _Row:
 def report(archive: Archive) -> Report:
     if not archive.folder.exists():
         raise InputError(f"there is no archive at {archive.folder}; name one with --findings")
-    stored, problems = archive.read()
+    stored, problems = archive.entries()
     checks = {finding.path: recheck(finding) for finding in stored}
     problems += [
         f"{path}: fails its check: {c.differences[0]}" for path, c in checks.items() if c.differences
     ]
     findings = in_order([finding for finding in stored if not checks[finding.path].differences])
     anchors = {finding.path: f"finding-{k}" for k, finding in enumerate(findings, 1)}
-    by_path = {finding.path: finding for finding in findings}
-    minima = [_minimum(f) for f in findings if f.kind == "objective" and f.question]
+    games = {finding.path: finding for finding in findings if isinstance(finding, Finding)}
+    bounds = _best_bounds(findings)
+    minima = [
+        _minimum(f, bounds.get(f.question)) for f in games.values() if f.kind == "objective" and f.question
+    ]
     frontiers = [
         (
             title,
             _inline(frontier_picture(_least(group), "svg")),
-            [_Row(anchors[r.finding], _frontier_cells(by_path[r.finding], r)) for r in group if r.finding],
+            [
+                _Row(anchors[r.finding], _frontier_cells(games[r.finding], r, bounds.get(r.question)))
+                for r in group
+                if r.finding
+            ],
         )
         for title, group in by_objective(minima).items()
     ]
+    proof_columns, proofs = table("proof", findings)
     html = filled(
         "report.html",
         problems=list(map(visible, problems)),
@@ -73,23 +84,40 @@ def report(archive: Archive) -> Report:
             for f in findings
             if f.kind in _VERDICTS
         ],
+        proof_columns=proof_columns,
+        proofs=[_Row(anchors[finding.path], row) for finding, row in proofs],
         frontiers=frontiers,
         entries=[_entry(f, anchors[f.path], checks[f.path].unchecked) for f in findings],
     )
     return Report(html, len(findings), tuple(problems))
 
 
-def _minimum(finding: Finding) -> Minimum:
+def _best_bounds(findings: list[Entry]) -> dict[Question, Shown]:
+    """For each objective and space, the most that any finding says was proved."""
+    known = [(f.question, f.shown) for f in findings if isinstance(f, Finding) and f.question and f.shown]
+    known += [
+        (f.questions[0], f.shown)
+        for f in findings
+        if isinstance(f, ProofFinding) and f.shown.lower_bound is not None
+    ]
+    return dict(
+        sorted(
+            known, key=lambda pair: (pair[1].bound, pair[1].infimum is not None, pair[1].attained is not None)
+        )
+    )
+
+
+def _minimum(finding: Finding, shown: Shown | None) -> Minimum:
     assert finding.question
-    how = finding.provenance
+    shown = shown or Shown()
     return Minimum(
         question=finding.question,
         witness=finding.witness,
         finding=finding.path,
         value=finding.value,
-        lower_bound=how.lower_bound,
-        infimum=how.infimum,
-        attained=how.attained,
+        lower_bound=shown.lower_bound,
+        infimum=shown.infimum,
+        attained=shown.attained,
     )
 
 
@@ -98,28 +126,26 @@ def _least(results: list[Minimum]) -> list[Minimum]:
     return list({r.question: r for r in sorted(results, key=lambda r: -(r.value or 0))}.values())
 
 
-def _frontier_cells(finding: Finding, result: Minimum) -> list[str]:
+def _frontier_cells(finding: Finding, result: Minimum, shown: Shown | None) -> list[str]:
     own, promised = dict(zip(COLUMNS, cells(finding), strict=True)), paper_bound(result.question)
-    bound = "≤ " if result.question.certified and result.objective.concept == "ss" else ""
     paper = "" if promised is None else f"at least {promised}"
-    return [own["shape"], own["evaluator"], own["epsilon"], bound + own["Q"], proved(finding), paper]
+    return [own["shape"], own["evaluator"], own["epsilon"], own["Q"], shown.text if shown else "", paper]
 
 
-def _entry(finding: Finding, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
-    failure, concept = finding.failure, concept_of(finding.restated) if finding.restated else "abr"
+def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
     heading, *facts = describe(finding)
     facts += [f"not checked: {note}" for note in unchecked]
-    facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
     # A leading dash would be read as an option.
     path = f"./{finding.path}" if str(finding.path).startswith("-") else str(finding.path)
-    return _Entry(
-        anchor,
-        visible(heading),
-        list(map(visible, facts)),
-        [game_section(finding.game), *explain(failure, concept)],
-        _inline(reply_picture(failure, "svg", concept)) if failure.reduced else None,
-        shlex.join(["cxsearch", "findings", "check", path]),
-    )
+    words, sections, picture = ["cxsearch", "findings", "check", path], [], None
+    if isinstance(finding, Finding):
+        failure, concept = finding.failure, concept_of(finding.restated) if finding.restated else "abr"
+        facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
+        sections = [game_section(finding.game), *explain(failure, concept)]
+        picture = _inline(reply_picture(failure, "svg", concept)) if failure.reduced else None
+    else:
+        words.append("--prove")
+    return _Entry(anchor, visible(heading), list(map(visible, facts)), sections, picture, shlex.join(words))
 
 
 def _inline(svg: bytes) -> str:

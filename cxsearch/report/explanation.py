@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.descent import Step, descent
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.solutions import best_replies, parse_concept
+from cxsearch.concepts.registry import parse_concept
+from cxsearch.concepts.solutions import best_replies
 from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
-from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text, visible
+from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.game import Game
@@ -18,6 +21,7 @@ from cxsearch.games.reduction import multisets
 from cxsearch.language.tree import Quality, Solutions
 from cxsearch.problem.question import Question, terms
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
+from cxsearch.text import visible
 
 _SHOWN_MATRICES = 64
 _SHOWN_PAIRS = 8
@@ -44,27 +48,27 @@ def game_section(game: Game) -> Section:
     return Section(arrangement_text(game), matrices=tables)
 
 
-def concept_of(question: Question) -> str:
+def concept_of(question: Question) -> Concept:
     """The concept that explains a witness best: the first that the question names."""
     named = (node.concept for node in terms(question.subject) if isinstance(node, Quality | Solutions))
-    return next(named, "abr").removeprefix("strict_")
+    return next(named, ABR)
 
 
-def explain(failure: Failure, concept: str = "abr") -> list[Section]:
-    concept = parse_concept(concept)
+def explain(failure: Failure, about: Concept | str = ABR) -> list[Section]:
+    concept = parse_concept(about)
     game = failure.game
     observers = hidden_from(parse_links(failure.hide, game.players))
-    sets = [(f"{concept.upper()} before", set_text(game, failure.nominal[concept]))]
-    sets.append((f"{concept.upper()} after", set_text(game, failure.states(concept))))
+    sets = [(f"{concept.name.upper()} before", set_text(game, failure.nominal[concept]))]
+    sets.append((f"{concept.name.upper()} after", set_text(game, failure.states(concept))))
     if failure.reduced is None:
         reason = "Sorted dominance fails in this game, so nothing is certified for all evaluators at once."
         return [Section(_situation(failure, observers), tuple(sets)), Section(reason)]
     if failure.states(concept) is None:
-        sets.append(("within ABR", set_text(game, failure.states("abr"))))
+        sets.append(("within ABR", set_text(game, failure.states(ABR))))
     reduced = failure.reduced.game
     before, after = best_replies(game), best_replies(reduced)
     sections = [Section(_situation(failure, observers), tuple(sets))]
-    if game.profiles <= MAX_SHOWN:
+    if observers and game.profiles <= MAX_SHOWN:
         sections.append(_proxies(failure, reduced, observers, before, after))
     return [*sections, _changes(failure, reduced, before, after), _path(failure, concept)]
 
@@ -96,6 +100,7 @@ def _situation(failure: Failure, observers: Observers) -> str:
         f"{player_name(game, i)} cannot see {' or '.join(player_name(game, j) for j in hidden)}"
         for i, hidden in observers.items()
     )
+    links = links or "No link fails"
     if failure.certified:
         return f"{links}. Under every acceptable evaluator:"
     return f"{links}. Under " + (f"one table of proxies from {name}:" if failure.proxy else f"{name}:")
@@ -137,14 +142,14 @@ def _replies(game: Game, i: int, best: Mask, line: Table | None, letter: str) ->
     return f"{text} ({indexed(letter, i)} = {line.max()})"
 
 
-def _path(failure: Failure, concept: str) -> Section:
+def _path(failure: Failure, concept: Concept) -> Section:
     steps, states = descent(failure, concept), failure.states(concept)
     if steps is None:
         return Section("The reduced game is too large to trace a path from the optimum.")
     if not steps:
         w = failure.game.welfare.numerators
         if states is not None and states.any() and w[states].min() == w.max():
-            return Section(f"No welfare is lost under {concept.upper()}.")
+            return Section(f"No welfare is lost under {concept.name.upper()}.")
         return Section("No best-reply path leads from the optimum to a worse state of this set.")
     rows = [_step(failure.game, step) for step in steps]
     if len(rows) > _SHOWN_STEPS:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from cxsearch.catalog.bounds import paper_bound, paper_promise
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
-from cxsearch.formats.names import visible
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.results import Minimum
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.wording import scope_text, subject_text
+from cxsearch.text import visible
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,7 +38,7 @@ def frontier_csv(results: Sequence[Minimum]) -> str:
         where = "" if objective.assume.text == "True" else objective.assume.text
         writer.writerow(
             [
-                *(objective.measure, objective.concept, space.game_class, space.hide),
+                *(objective.quality.measure, objective.quality.concept, space.game_class, space.hide),
                 *(_inert(where), _inert(r.evaluator), shape_text(r.shape), space.profiles, *values),
                 *(None if r.attained is None else str(r.attained).lower(), _inert(str(r.finding or ""))),
                 *(None if q is None else _point(q) for q in values),

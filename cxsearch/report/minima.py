@@ -1,8 +1,9 @@
 """The results of `minimize` and `frontier`, for the terminal and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any
 
 from rich.console import Console
@@ -14,7 +15,9 @@ from cxsearch.games.shapes import shape_text
 from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import scope_text, shapes_text, subject_text
+from cxsearch.report.wording import proof_json, proof_text, scope_text, shapes_text, subject_text
+
+_NAMED_ROWS = 12
 
 
 def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
@@ -31,6 +34,9 @@ def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
         "paper_bound": exact.text(paper_bound(result.question)),
         "empty": result.empty,
         "engine": result.engine,
+        "is_upper_bound": result.is_upper_bound,
+        "proof": proof_json(result.proof),
+        "notes": list(result.notes),
     }
     return document if target is None else document | {"reaches": result.reaches(target)}
 
@@ -38,21 +44,24 @@ def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
 def show_witnesses(console: Console, results: Sequence[Minimum]) -> None:
     for result in results:
         if result.witness:
-            show_heading(
-                console, f"{result.evaluator}: {subject_text(result.question)} is {_decimal(result.value)}"
-            )
+            show_heading(console, f"{result.evaluator}: {subject_text(result.question)} is {_value(result)}")
             show_game(console, result.witness.game)
             show_explanation(
                 console, result.question.evaluation(result.witness).failure, concept_of(result.question)
             )
             if result.finding:
                 console.print(f"Finding: {result.finding}")
+            if result.proof and result.proof.finding:
+                console.print(f"Proof: {result.proof.finding}")
             console.print()
 
 
-def _decimal(value: Fraction | None) -> str:
-    if value is None:
-        return "-"
+def _value(result: Minimum) -> str:
+    assert result.value is not None
+    return "at most " * result.is_upper_bound + _decimal(result.value)
+
+
+def _decimal(value: Fraction) -> str:
     if value.denominator == 1 or value > 10**9:
         return str(value)
     return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
@@ -75,17 +84,28 @@ def show_table(console: Console, results: Sequence[Minimum]) -> None:
         ]
     ]
     for r in results:
-        value = (
-            "no game qualifies (proved)"
-            if r.empty
-            else "none found"
-            if r.value is None
-            else _decimal(r.value)
-        )
+        value = "no game qualifies (proved)" if r.empty else "none found" if r.value is None else _value(r)
         cells = [r.evaluator, shape_text(r.shape), r.epsilon, value, r.lower_bound, r.infimum]
         cells += [{True: "yes", False: "no", None: None}[r.attained], *[paper_bound(r.question)] * promised]
         rows.append(["-" if cell is None else str(cell) for cell in cells])
     show_rows(console, rows)
+    _show_notes(console, results)
+
+
+def _show_notes(console: Console, results: Sequence[Minimum]) -> None:
+    """What the bounds rest on, and why a search ended early. Rows with the same note share a line."""
+    rows_of: dict[str, list[Minimum]] = {}
+    for r in results:
+        proof = [f"the bound is proved {proof_text(replace(r.proof, finding=None))}"] if r.proof else []
+        for note in (*proof, *r.notes):
+            rows_of.setdefault(note, []).append(r)
+    parts = [(r.evaluator, shape_text(r.shape), f"ε = {r.epsilon}") for r in results]
+    varying = [len(set(column)) > 1 for column in zip(*parts, strict=True)]
+    labels = {id(r): " ".join(compress(own, varying)) for r, own in zip(results, parts, strict=True)}
+    for note, own in rows_of.items():
+        rest = f" and {len(own) - _NAMED_ROWS:,} more" if len(own) > _NAMED_ROWS else ""
+        rows = ", ".join(labels[id(r)] for r in own[:_NAMED_ROWS]) + rest
+        console.print(f"{note[0].upper()}{note[1:]}." if len(own) == len(results) else f"{rows}: {note}.")
 
 
 def show_smallest(console: Console, results: Sequence[Minimum], target: Fraction) -> None:

@@ -7,7 +7,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.commands.analyze import Analysis
-from cxsearch.formats.names import visible
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.question import Question, Witness
@@ -15,6 +14,7 @@ from cxsearch.problem.results import Minimum, Result, Verdict
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.overview import overview
 from cxsearch.report.wording import scope_text, subject_text
+from cxsearch.text import visible
 
 
 @cache
@@ -68,6 +68,9 @@ def witness_sections(question: Question, witness: Witness) -> list[Section]:
 def _facts(result: Result, heading: str, facts: dict[str, object]) -> Section:
     facts |= {
         "finding": result.finding,
+        "proved by": result.proof,
+        "proof": result.proof and result.proof.finding,
+        "notes": "; ".join(result.notes) or None,
         "not saved": result.unsaved,
     }
     said = {name: ("no", "yes")[v] if isinstance(v, bool) else v for name, v in facts.items()}
@@ -80,7 +83,9 @@ def _minimum(result: Minimum) -> tuple[str, Section]:
         "evaluator": result.evaluator,
         "shape": shape_text(result.shape),
         "ε at most": result.epsilon,
-        "Q of the witness": absent if result.value is None else result.value,
+        "Q of the witness": absent
+        if result.value is None
+        else "at most " * result.is_upper_bound + str(result.value),
         "proved lower bound": result.lower_bound,
         "infimum": result.infimum,
         "attained": result.attained,

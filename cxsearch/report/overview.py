@@ -4,13 +4,14 @@ import numpy as np
 
 from cxsearch.commands.analyze import Analysis, Outcome
 from cxsearch.concepts.logit import Stationary
-from cxsearch.concepts.solutions import CONCEPTS
-from cxsearch.formats.names import player_name, profile_name, visible
+from cxsearch.concepts.registry import CONCEPTS
+from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.four_cycles import FourCycle
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
 from cxsearch.report.explanation import Section
 from cxsearch.report.wording import counted, number, set_text, welfare_text
+from cxsearch.text import visible
 
 _SHOWN_STATES = 4
 
@@ -47,13 +48,13 @@ def _sets(analysis: Analysis) -> list[Section]:
     rows = [("", "", "Q⁻", "Q⁺", "States")]
     rows += [
         ("" if k else "nominal", c.upper(), "", "", set_text(game, analysis.nominal.masks[c], 3))
-        for k, c in enumerate(CONCEPTS)
+        for k, c in enumerate(analysis.nominal.masks)
     ]
     notes = []
     for result in analysis.results:
         failure = result.failure
-        for k, concept in enumerate(CONCEPTS):
-            bound = "≤ " if failure.certified and concept == "ss" else ""
+        for k, concept in enumerate(analysis.nominal.masks):
+            bound = "at most " if failure.certified and CONCEPTS[concept].envelope else ""
             minus, plus = (
                 number(q) if q is None else f"{bound}{q}"
                 for q in (result.q_minus[concept], result.q_plus[concept])

@@ -5,18 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.definitions.abr import ABR
+from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.solutions import parse_concept
+from cxsearch.concepts.registry import parse_concept
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
-from cxsearch.formats.names import action_label, visible
+from cxsearch.formats.names import action_label
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
 from cxsearch.report.figure import COLOURS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.reply_layout import MAX_ARROWS, MAX_NAMED, Edge, Layout, lay_out
+from cxsearch.text import visible
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,12 +39,12 @@ _NODES: dict[str, dict[str, Any]] = {
 }
 
 
-def plot_best_replies(failure: Failure, path: PathLike, concept: str = "abr") -> None:
+def plot_best_replies(failure: Failure, path: PathLike, concept: Concept | str = "abr") -> None:
     """Draw both graphs as PNG, SVG or PDF. `concept` picks the set that the marked path leads to."""
     write_atomically(path, reply_picture(failure, picture_format(path), concept))
 
 
-def reply_picture(failure: Failure, format: str, concept: str = "abr") -> bytes:
+def reply_picture(failure: Failure, format: str, concept: Concept | str = "abr") -> bytes:
     if failure.reduced is None:
         raise InputError(
             "sorted dominance fails in this game, so evaluators can differ in their best replies; "
@@ -59,8 +63,8 @@ def reply_picture(failure: Failure, format: str, concept: str = "abr") -> bytes:
     name = f"proxies from {name}" if failure.proxy else name
     with canvas(3.4) as figure:
         left, right = figure.subplots(1, 2, sharey=True)
-        _panel(left, game, layout, kinds[0], [], failure.nominal["abr"], failure.nominal["ss"])
-        _panel(right, game, layout, kinds[1], path, failure.reduced["abr"], failure.states("ss"))
+        _panel(left, game, layout, kinds[0], [], failure.nominal[ABR], failure.nominal[SS])
+        _panel(right, game, layout, kinds[1], path, failure.reduced[ABR], failure.states(SS))
         left.set(title="Before the failure", ylabel="welfare W")
         right.set_title(wrapped(f"After the failure {failure.hide}, under {name}", 56))
         used = {*kinds[0].values(), *kinds[1].values()}
@@ -74,7 +78,7 @@ def reply_picture(failure: Failure, format: str, concept: str = "abr") -> bytes:
         figure.legend(handles=keys, loc="outside lower center", ncols=6, fontsize=8.5, **spacing)
         if game.labels.title:
             figure.suptitle(wrapped(visible(game.labels.title), 100), fontsize=10)
-        if failure.states("ss") is None:
+        if failure.states(SS) is None:
             right.set_xlabel(f"{right.get_xlabel()}\nwhich class is stable depends on the evaluator")
         return encoded(figure, format)
 

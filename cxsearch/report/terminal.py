@@ -1,8 +1,5 @@
 """Games and explanations in the terminal. Lines may run past its edge, but are never cut."""
 
-import io
-import re
-import sys
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -12,13 +9,13 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.quality import Failure
 from cxsearch.formats.matrices import Matrix
-from cxsearch.formats.names import visible
 from cxsearch.games.game import Game
 from cxsearch.report.explanation import Section, explain, game_section
+from cxsearch.text import inert, visible
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNBOUNDED = 10**7
 _INDENT, _GAP = "  ", "    "
 
@@ -26,6 +23,10 @@ Block = list[str]
 
 
 class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would exit with status 1, which here means a counterexample.
+        raise BrokenPipeError
+
     def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
         options = options or self.options
         if isinstance(renderable, Table) and not renderable.expand:
@@ -33,14 +34,11 @@ class _Console(Console):
             natural = self.measure(renderable, options=options.update_width(_UNBOUNDED)).maximum
             options = options.update_width(max(natural, options.max_width))
         for segment in super().render(renderable, options):
-            yield segment if segment.control else segment._replace(text=_CONTROLS.sub("�", segment.text))
+            yield segment if segment.control else segment._replace(text=inert(segment.text))
 
 
 def console(stderr: bool = False) -> Console:
     """A console on which text is never markup or an escape sequence, and tables keep their natural width."""
-    if isinstance(stream := sys.stderr if stderr else sys.stdout, io.TextIOWrapper):
-        # A pipe on Windows, or under the C locale, could not otherwise take ε or a label with an accent.
-        stream.reconfigure(encoding="utf-8")
     return _Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
@@ -51,7 +49,7 @@ def show_game(console: Console, game: Game) -> None:
     show_sections(console, [game_section(game)])
 
 
-def show_explanation(console: Console, failure: Failure, concept: str = "abr") -> None:
+def show_explanation(console: Console, failure: Failure, concept: Concept | str = "abr") -> None:
     """The sets before and after, the proxies, the best replies that changed, and the way down."""
     show_sections(console, explain(failure, concept))
 

@@ -6,7 +6,6 @@ from typing import Any
 from rich.console import Console
 
 from cxsearch.formats.json_game import to_json
-from cxsearch.formats.names import visible
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text
 from cxsearch.language import tree as t
@@ -14,7 +13,8 @@ from cxsearch.problem.question import ALWAYS, conditions
 from cxsearch.problem.results import Verdict
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import number, set_text, shapes_text
+from cxsearch.report.wording import number, proof_json, proof_text, set_text, shapes_text
+from cxsearch.text import visible
 
 
 def term_values(result: Verdict) -> dict[str, str]:
@@ -47,7 +47,7 @@ def as_json(result: Verdict) -> dict[str, Any]:
     return {
         "claim": result.claim,
         "assume": _assumption(result),
-        "class": result.statement.game_class,
+        "class": result.statement.game_class.name,
         "hide": result.statement.hide,
         "epsilon": exact.text(result.statement.epsilon),
         "evaluator": result.evaluator,
@@ -59,6 +59,8 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "proved": list(map(list, result.proved)),
         "empty": list(map(list, result.empty)),
         "cross_checked": result.cross_checked,
+        "proof": proof_json(result.proof),
+        "notes": list(result.notes),
         "game": witness and to_json(witness.game),
         "proxy": witness and witness.proxy and to_json(witness.proxy),
         "terms": term_values(result),
@@ -97,12 +99,6 @@ def _notes(result: Verdict) -> list[str]:
     sampling, notes = result.sampling, []
     if assumption := _assumption(result):
         notes.append(f"assuming {visible(assumption)}")
-    if result.verdict == "vacuous":
-        notes.append(
-            f"proved vacuous on {shapes_text(result.empty)}"
-            if result.empty
-            else "vacuous on a sample, not by proof"
-        )
     if result.game and result.found_in and result.found_in != result.game.shape:
         notes.append(f"found in {shape_text(result.found_in)} and shrunk")
     if result.constructions:
@@ -112,8 +108,16 @@ def _notes(result: Verdict) -> list[str]:
         notes.append(
             "no witness found" if result.statement.claim.exists else "no counterexample found, and no proof"
         )
-    if result.proved and result.verdict != "proved":
-        notes.append(f"proved on {shapes_text(result.proved)}")
+        if not (sampling.nonvacuous or result.proved or result.statement.claim.exists):
+            notes.append(
+                "no game was seen that met the assumption with the claim defined, so nothing was tested"
+            )
+    if result.proof and result.proved:
+        where = "" if result.verdict == "proved" else f" on {shapes_text(result.proved)}"
+        notes.append(f"proved{where} {proof_text(result.proof)}")
+    if result.proof and result.empty:
+        how = "" if result.proved else f" {proof_text(result.proof)}"
+        notes.append(f"proved vacuous on {shapes_text(result.empty)}{how}")
     if sampling.tightness is not None and not result.witness:
         share = "up to all that" if sampling.tightness == 1 else f"at most {sampling.tightness} of what"
         notes.append(f"the bound bites on {sampling.biting:,} sampled games, which lose {share} it allows")
@@ -121,9 +125,7 @@ def _notes(result: Verdict) -> list[str]:
         notes.append(f"undefined on {sampling.undefined:,} sampled games")
     if result.engine == "archive":
         notes.append("the witness comes from the archive")
-    if result.cross_checked:
-        notes.append("cvc5 agrees")
-    return notes
+    return [*notes, *result.notes]
 
 
 def show_table(console: Console, results: Sequence[Verdict], expected: bool = False) -> None:
@@ -143,7 +145,9 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
         surprise = "" if r.as_expected else " (UNEXPECTED)"
         sampled = f"{r.sampling.nonvacuous:,} of {r.sampling.games:,}" if r.sampling.games else "-"
         slack = "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
-        scope = r.statement.game_class + ("" if r.statement.hide == "1:2" else f", links {r.statement.hide}")
+        scope = r.statement.game_class.name + (
+            "" if r.statement.hide == "1:2" else f", links {r.statement.hide}"
+        )
         scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
         scope += ", with an assumption" if _assumption(r) else ""
         rows.append(

@@ -8,9 +8,9 @@ from cxsearch.commands.analyze import Analysis
 from cxsearch.concepts.logit import largest_beta, stationary
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
-from cxsearch.formats.names import visible
 from cxsearch.games.shapes import check_size
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
+from cxsearch.text import visible
 
 MAX_PROFILES = 250
 _POINTS = 61

@@ -5,12 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from cxsearch.concepts.quality import best, worst
-from cxsearch.formats.names import player_name, profile_name, visible
+from cxsearch.concepts.quality import extreme
+from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape, shape_text
+from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Objective, Question
+from cxsearch.text import visible
 
 MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
 # Beyond this many profiles a game is summarised.
@@ -45,7 +47,7 @@ def set_text(game: Game, states: Mask | None, shown: int = 4) -> str:
         return "empty"
     profiles = [profile_name(game, tuple(map(int, np.unravel_index(a, game.shape)))) for a in members[:shown]]
     rest = f" and {len(members) - shown:,} more" if len(members) > shown else ""
-    low, high = worst(game, states), best(game, states)
+    low, high = extreme(game, states, greatest=False), extreme(game, states, greatest=True)
     return f"{', '.join(profiles)}{rest}, " + (f"W = {low}" if low == high else f"W from {low} to {high}")
 
 
@@ -79,7 +81,7 @@ def subject_text(question: Question) -> str:
     """`Q⁻ under ABR`, or the claim's name."""
     subject = question.subject
     if isinstance(subject, Objective):
-        return f"{MEASURE_NAMES[subject.measure]} under {subject.concept.upper()}"
+        return f"{MEASURE_NAMES[subject.quality.measure]} under {subject.quality.concept.name.upper()}"
     return visible(subject.name or subject.test.text)
 
 
@@ -88,3 +90,19 @@ def scope_text(question: Question) -> str:
     space, assume = question.space, question.subject.assume.text
     where = "" if assume == "True" else f", where {visible(assume)}"
     return f"{space.game_class} games, links {space.hide}{where}"
+
+
+def proof_json(proof: Proof | None) -> dict[str, object] | None:
+    if proof is None:
+        return None
+    how = {"lemmas": list(proof.lemmas), "solver": proof.solver, "cross_checked": proof.cross_checked}
+    return how | {
+        "finding": proof.finding and str(proof.finding),
+        "queries": proof.queries and str(proof.queries),
+    }
+
+
+def proof_text(proof: Proof) -> str:
+    """`by Z3, with the lemmas ...`, and where its files are."""
+    places = {"archived as": proof.finding, "exported to": proof.queries}
+    return f"by {proof}" + "".join(f"; {verb} {visible(str(path))}" for verb, path in places.items() if path)

@@ -1,18 +1,23 @@
 """How much a task may spend: work, which repeats from run to run, and a wall-clock deadline."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from math import inf
 from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
 
-CANCELLED = Event()
-"""While this is set, every budget of the process has run out."""
-POLL = 0.1
+POLL = 0.05
+"""Seconds between two looks at the clock and at a request to stop."""
+GRACE = 0.5
+"""How long past the deadline a task may take to hand in what it has."""
+
+_DEADLINE = ContextVar("deadline", default=inf)
 
 
 class Undecided(Exception):
@@ -27,14 +32,12 @@ class Budget:
     """On the clock of `time.monotonic`."""
     timed: bool = False
     """Whether a solver's work is counted in seconds. Its steps repeat, but vary in how long they take."""
-
-    @classmethod
-    def of(cls, work: float = inf, seconds: float = inf, timed: bool = False) -> "Budget":
-        return cls(work, time.monotonic() + seconds, timed)
+    stop: Event = field(default_factory=Event)
+    """Once this is set, the time is up."""
 
     @property
     def seconds(self) -> float:
-        return -inf if CANCELLED.is_set() else self.deadline - time.monotonic()
+        return -inf if self.stop.is_set() else self.deadline - time.monotonic()
 
     @property
     def spent(self) -> bool:
@@ -44,17 +47,30 @@ class Budget:
         if self.seconds <= 0:
             raise Undecided
 
+    def aside(self, work: float, overtime: float = 0) -> "Budget":
+        """A separate allowance of work under the same clock."""
+        return replace(self, work=work, deadline=self.deadline + overtime)
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Let `seconds_left` answer for this budget."""
+        token = _DEADLINE.set(self.deadline)
+        try:
+            yield
+        finally:
+            _DEADLINE.reset(token)
+
     @property
     def steps(self) -> float:
         """The work that a solver may count off in its own steps."""
         return inf if self.timed else max(self.work, 0)
 
     def count(self, work: float) -> None:
-        """Charge for a solver's steps."""
+        """Charge for a solver's steps, and a little for the call, so that no loop of calls is free."""
         self.work -= 0 if self.timed else work + 0.001
 
     def run(self, solve: Callable[[], T], stop: Callable[[], object]) -> tuple[T, bool]:
-        """Run native code in a thread so that the deadline and Ctrl-C can stop it; and say if one did."""
+        """Run native code in a thread, so that the budget can stop it; and say if it did."""
         if self.spent:
             raise Undecided
         start, stopped = time.monotonic(), False
@@ -69,6 +85,11 @@ class Budget:
                 while not future.done():
                     stopped = True
                     stop()
-                    wait([future], 0.02)
+                    wait([future], POLL / 2)
         self.work -= time.monotonic() - start if self.timed else 0
         return future.result(), stopped
+
+
+def seconds_left() -> float:
+    """For code that is handed no budget but must not start something long: the time until the deadline."""
+    return _DEADLINE.get() - time.monotonic()

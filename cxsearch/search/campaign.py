@@ -1,133 +1,173 @@
 """A campaign: the engines at work on one question, and the best witness and bound that they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from math import inf
 from random import Random
 
-from cxsearch.engines import proving
-from cxsearch.engines.proving import Proof
-from cxsearch.games.evaluators import Weighted
+from cxsearch.engines.engine import AUTO, SMALL, Engine, Offer
+from cxsearch.engines.portfolio import DRAWING, PROVING, chosen
+from cxsearch.games.evaluators import MAX
 from cxsearch.games.shapes import Shape, fits
-from cxsearch.lemmas.loss_bound import ANYTHING, Bound
-from cxsearch.problem.question import ALWAYS, Objective, Question
+from cxsearch.lemmas.registry import floor
+from cxsearch.problem.bound import ANYTHING, Bound
+from cxsearch.problem.found import Found, beyond
+from cxsearch.problem.proof import Attempt, Exclusion, Ledger
+from cxsearch.problem.question import Question
 from cxsearch.problem.results import Sampling
-from cxsearch.runtime.scheduler import Lane, Scheduler
-from cxsearch.search import portfolio
-from cxsearch.witnesses.embedding import embeddings, padded
-from cxsearch.witnesses.polish import Found, judged
+from cxsearch.search.job import Resources
+from cxsearch.witnesses.embedding import embedded
+
+
+def bounding(question: Question) -> Question:
+    """The question whose lower bound is reported.
+
+    Sorted dominance leaves games out, so a bound from it would not be about all games. But a game that is bad
+    for every evaluator is bad for max, so the bound for max is one for the family.
+    """
+    return replace(question, evaluator=MAX) if question.certified and question.objective else question
 
 
 class Campaign:
+    """The engines' `View`. It changes only through `offer`."""
+
     def __init__(
-        self, question: Question, scheduler: Scheduler, target: Fraction | None = None, *, prove: bool = True
+        self,
+        question: Question,
+        resources: Resources,
+        *,
+        target: Fraction | None = None,
+        enough: Bound = ANYTHING,
+        leave_out: Iterable[Engine] = (),
+        sample: bool = False,
+        listener: Callable[["Campaign", Found], None] = lambda campaign, found: None,
     ) -> None:
-        self.question, self.target = question, target
-        self.scheduler, self.settings = scheduler, scheduler.settings
-        self.settings.check(question)
-        self.minimising = isinstance(question.subject, Objective)
+        """It ends at a witness within `target`, or when `enough` is excluded. `listener` hears of each witness."""
+        settings = resources.settings
+        self.question, self.target, self._enough, self._listener = question, target, enough, listener
+        self.choice, self.jobs, self.scrutiny = settings.engine, resources.jobs, settings.scrutiny
         self.best: Found | None = None
         self.library: dict[Shape, Found] = {}
-        """The best witness of each shape that fits in the question's."""
-        self.listeners: list[Callable[[Found], None]] = []
+        self.ledgers = tuple(Ledger(floor(asked)) for asked in dict.fromkeys([question, bounding(question)]))
         self.sampling = Sampling()
-        self.unsampled = not self.minimising and self.settings.uses("hypothesis")
-        self.only_target = False
-        """Whether it is enough to know if the target can be reached."""
-        self._rng = Random(self.settings.seed)
-        self.proof = self.bounding = Proof(question)
-        if question.certified and self.minimising:
-            # Sorted dominance leaves games out, so the bound comes from one evaluator that `every` includes.
-            self.bounding = Proof(replace(question, evaluator=Weighted("max")))
-        auto = self.settings.engine == "auto" and question.space.profiles <= portfolio.PROVABLE
-        self.proving = prove and question.encodable and (auto or self.settings.engine == "z3")
-
-    @property
-    def jobs(self) -> int:
-        return self.scheduler.jobs
+        self.wants_bound = question.objective is not None and enough == ANYTHING
+        self._rng = Random(settings.seed)
+        self.engines = [x for x in chosen(self.choice) if x not in leave_out and x.applies(self)]
+        self.wants_sample = sample and DRAWING in self.engines
+        self.lanes = [lane for engine in self.engines for lane in engine.lanes(self)]
 
     def seed(self) -> int:
         return self._rng.getrandbits(31)
 
     @property
+    def exclusion(self) -> Exclusion:
+        """What is proved about all games of the space."""
+        return self.ledgers[-1].exclusion
+
+    @property
     def improvement(self) -> Bound:
-        """Where a witness of a better pattern would lie."""
         return Bound(self.best.limit) if self.best else ANYTHING
 
     @property
     def goal(self) -> Bound:
-        """What remains to be excluded."""
-        goal = proving.beyond(self.best)
-        return min(goal, Bound(self.target, True)) if self.only_target and self.target is not None else goal
+        return min(beyond(self.best), self._enough)
 
     @property
     def reached(self) -> bool:
+        """Whether it has a witness that is good enough. For a claim, any is."""
         if self.best is None:
             return False
-        return not self.minimising or (self.target is not None and self.best.value <= self.target)
+        return self.question.objective is None or (self.target is not None and self.best.value <= self.target)
 
     @property
     def searching(self) -> bool:
-        """Whether to look for witnesses now. Z3 goes first, since it settles a small shape alone."""
-        floor = max(self.proof.floor, self.bounding.floor)
-        z3_first = self.proving and self.question.space.profiles <= portfolio.SMALL
-        return floor < min(self.goal, self.improvement) and (self.proof.tried or not z3_first)
+        """On a small shape the other engines wait for Z3's first task, which usually settles it."""
+        z3_first = PROVING in self.engines and self.question.space.profiles <= SMALL
+        room = max(ledger.floor for ledger in self.ledgers) < min(self.goal, self.improvement)
+        return room and (self.ledgers[0].tried or not z3_first)
 
     @property
     def done(self) -> bool:
-        goal = self.goal
-        proved = self.bounding.floor >= goal or (self.bounding.closed(goal) and self.proof.closed(goal))
-        return self.reached or (proved and not self.unsampled)
+        """Whether to stop. That decides no answer: `problem.conclusions` reads those off the evidence.
 
-    @property
-    def spent(self) -> float:
-        return sum(lane.spent for lane in vars(self).get("lanes", ()))
+        It stops at an error, at a witness that is good enough, or when the goal is excluded. Under a family it
+        also stops when Z3 has finished both ledgers, though a gap may be left between them.
+        """
+        if self.reached or self.error:
+            return True
+        goal = self.goal
+        finished = self.ledgers[-1].floor >= goal or all(ledger.closed(goal) for ledger in self.ledgers)
+        return finished and not self.wants_sample
 
     @property
     def exhausted(self) -> bool:
         """Whether no engine has anything left to try, even if the question is open."""
-        for lane in self.lanes:
-            if lane.idle:
-                lane.advance()
         return all(lane.idle for lane in self.lanes)
 
-    def best_within(self, shape: Shape) -> Fraction:
-        """The least Q approached so far by a game that fits in the shape; more than 1 if there is none."""
-        return min(
-            (found.limit for small, found in self.library.items() if fits(small, shape)), default=Fraction(2)
-        )
+    @property
+    def error(self) -> Exception | None:
+        return next((lane.error for lane in self.lanes if lane.error), None)
 
-    def embedded(self, found: Found, shape: Shape) -> Found | None:
-        """The same witness in a shape that holds it, judged afresh."""
-        question = self.question.at(shape)
-        for witness in embeddings(found.witness, shape):
-            if (copy := judged(question, witness, found.engine)) and copy.value <= found.value:
-                # Other witnesses of the pattern embed as this one does, unless a condition or a repeat of a
-                # hidden action could tell them apart.
-                small = padded(found.witness.game.shape, len(shape))
-                plain = question.subject.assume == ALWAYS or found.witness.game.shape == shape
-                same = plain and all(shape[j] == small[j] for _, j in question.space.links)
-                return replace(copy, limit=min(copy.value, found.limit)) if same else copy
-        return None
+    @property
+    def spent(self) -> float:
+        return sum(lane.spent for lane in self.lanes)
 
-    def offer(self, found: Found | None) -> None:
-        """Take in a witness of this question, or of the same on a smaller shape."""
-        if found is None or not fits(shape := found.witness.game.shape, self.question.space.shape):
+    def notes(self) -> list[str]:
+        """Why it fell short of an answer, where more time would not help or is not all that is lacking."""
+        if self.error:
+            return [f"the search failed: {self.error}"]
+        if self.reached or self.ledgers[-1].floor >= self.goal:
+            return []
+        if self.done:
+            return [
+                "the search ended because Z3 finds no better game with sorted dominance, the only kind that can be "
+                "certified for a whole family; the bound is that of max, under which other games do worse"
+            ]
+        spots = [x.blind_spot(self.question) for x in self.engines if self.choice != AUTO]
+        notes = [spot for spot in spots if spot and (self.exhausted or not self.best)]
+        return notes or [f"the engine {self.choice} has nothing more to try"] * self.exhausted
+
+    def best_within(self, shape: Shape) -> Fraction | float:
+        return min((found.limit for small, found in self.library.items() if fits(small, shape)), default=inf)
+
+    def offer(self, *results: Offer | Exclusion) -> None:
+        """Take in a task's results. An exclusion is what an earlier run proved."""
+        for result in results:
+            match result:
+                case Found():
+                    self._take(result)
+                case Sampling():
+                    self.sampling, self.wants_sample = self.sampling + result, False
+                case Attempt():
+                    self.ledgers = tuple(
+                        x.after(result) if x.question == result.question else x for x in self.ledgers
+                    )
+                    if result.found and result.question == self.question:
+                        self._take(result.found)
+                case Exclusion() if (
+                    result.question == self.ledgers[-1].question and result.bound > self.exclusion.bound
+                ):
+                    self.ledgers = (*self.ledgers[:-1], replace(self.ledgers[-1], known=result))
+        # Anything new may give an idle lane something to do.
+        for lane in self.lanes:
+            lane.idle = False
+
+    def _take(self, found: Found) -> None:
+        """A witness of this question, or of the same on a smaller shape."""
+        if not fits(shape := found.witness.game.shape, self.question.space.shape):
             return
         # An equally good game replaces the old one, which may have been a dead end.
-        old = self.library.get(shape)
+        old, best = self.library.get(shape), self.best
         if found.limit < self.best_within(shape) or (old and found.limit == old.limit):
             rest = {s: f for s, f in self.library.items() if not (fits(shape, s) and found.limit <= f.limit)}
             self.library = rest | {shape: found}
-        best = self.best
         improves = not best or found.limit < best.limit or found.value < best.value
-        if improves and (whole := self.embedded(found, self.question.space.shape)):
-            kept = whole if not best or whole.value < best.value else best
-            self.best = replace(kept, limit=min(whole.limit, (best or whole).limit))
-        for listener in self.listeners:
-            listener(found)
-
-    @cached_property
-    def lanes(self) -> list[Lane]:
-        return portfolio.lanes(self)
+        if improves and (whole := embedded(found, self.question)):
+            # The game with the least value and the pattern with the least limit need not belong together.
+            rivals = [best, whole] if best else [whole]
+            nearest = min(rivals, key=lambda x: x.limit)
+            self.best = replace(
+                min(rivals, key=lambda x: x.value), limit=nearest.limit, lemmas=nearest.lemmas
+            )
+        self._listener(self, found)

@@ -1,93 +1,108 @@
-"""Cells: campaigns that minimise one Q over several spaces, and learn from each other."""
+"""Campaigns that minimise one objective over several spaces, and learn from each other. Each is a *cell*."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from itertools import islice
+from math import prod
 
-from cxsearch.games.evaluators import name_of
+from cxsearch.games.evaluators import Evaluator, name_of
 from cxsearch.games.shapes import shape_text
-from cxsearch.lemmas.loss_bound import ANYTHING
+from cxsearch.problem.bound import ANYTHING, Bound
+from cxsearch.problem.conclusions import minimum
+from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Minimum
-from cxsearch.runtime.scheduler import Scheduler
-from cxsearch.search import journal
+from cxsearch.runtime.tasks import Lane
 from cxsearch.search.campaign import Campaign
-from cxsearch.search.saving import saved
-from cxsearch.witnesses.polish import Found
+from cxsearch.search.job import Job, Resources
+from cxsearch.search.journal import Journal
 
 
-class Cells:
-    def __init__(self, scheduler: Scheduler, target: Fraction | None, resume: bool = False) -> None:
-        self.scheduler, self.target, self.resume = scheduler, target, resume
-        self._earlier: dict[Campaign, float] = {}
-        self._recorded: dict[Campaign, float] = {}
-        self.campaigns: list[Campaign] = []
-        self._told: dict[Campaign, Fraction] = {}
+class Minima(Job[Minimum]):
+    """All cells at once."""
+
+    def __init__(
+        self,
+        resources: Resources,
+        command: str,
+        questions: Iterable[Question],
+        target: Fraction | None,
+        resume: bool = False,
+    ) -> None:
+        self.resources, self.command, self.target = resources, command, target
+        self.journal = Journal(resources.settings, enabled=resume)
+        self._by_evaluator: dict[Evaluator, list[Campaign]] = defaultdict(list)
+        self._sources: dict[Campaign, Fraction | None] = {}
+        """The cells that have had a witness, each with the last value that was announced."""
         self._passing = False
+        self.campaigns = [self.open(question) for question in questions]
 
-    def add(self, question: Question) -> Campaign:
-        new = Campaign(question, self.scheduler, self.target)
-        for other in self.campaigns:
-            for found in [*other.library.values()] if _serves(other, new) else ():
-                new.offer(found)
-        new.listeners.append(partial(self._pass_on, new))
-        self.campaigns.append(new)
-        self._earlier[new] = self._recorded[new] = journal.restore(new) if self.resume else 0
+    def open(self, question: Question, enough: Bound = ANYTHING) -> Campaign:
+        new = Campaign(question, self.resources, target=self.target, enough=enough, listener=self._pass_on)
+        self._passing = True
+        try:
+            new.offer(*(found for x in self._sources if _serves(x, new) for found in x.library.values()))
+        finally:
+            self._passing = False
+        self._by_evaluator[question.evaluator].append(new)
+        self.journal.restore(new)
         return new
-
-    def spent(self, campaign: Campaign) -> float:
-        """In this run and in those that it resumes."""
-        return self._earlier[campaign] + campaign.spent
-
-    def checkpoint(self, interval: float = 2) -> None:
-        for campaign in self.campaigns if self.resume else ():
-            if self.spent(campaign) > self._recorded[campaign] + (0 if campaign.done else interval):
-                self._recorded[campaign] = self.spent(campaign)
-                journal.record(campaign, self.spent(campaign))
 
     def _pass_on(self, source: Campaign, found: Found) -> None:
         """So that a larger shape or a larger ε never reports a worse game than one that it holds."""
-        if source.best and source.best.value != self._told.get(source):
-            self._told[source], space = source.best.value, source.question.space
+        if self._passing:
+            return
+        told, self._sources[source] = self._sources.get(source), source.best.value if source.best else None
+        self._passing = True
+        try:
+            for other in self._by_evaluator[source.question.evaluator]:
+                if other is not source and _serves(source, other):
+                    other.offer(found)
+        finally:
+            self._passing = False
+        self.heard(source, found)
+        if source.best and source.best.value != told:
+            space = source.question.space
             where = f"{name_of(source.question.evaluator)}, {shape_text(space.shape)}, ε = {space.epsilon}"
-            self.scheduler.settings.progress(f"{where}: Q = {source.best.value} ({source.best.engine})")
-        if not self._passing:
-            self._passing = True
-            try:
-                for other in self.campaigns:
-                    if other is not source and _serves(source, other):
-                        other.offer(found)
-            finally:
-                self._passing = False
+            value = f"{'at most' if source.question.bounds_objective else '='} {source.best.value}"
+            self.resources.settings.progress(f"{where}: Q {value} ({source.best.engine})")
 
-    def results(self, campaigns: list[Campaign]) -> list[Minimum]:
-        self.checkpoint(0)
-        return [saved(minimum(c), c.question, self.scheduler.settings) for c in campaigns]
+    def heard(self, source: Campaign, found: Found) -> None:
+        """Called with each witness that a cell finds for itself."""
+
+    def lanes(self) -> list[Lane]:
+        return [lane for campaign in self.campaigns if not campaign.done for lane in campaign.lanes]
+
+    def result(self, campaign: Campaign) -> Minimum:
+        result = minimum(campaign.question, campaign.best, campaign.exclusion)
+        return replace(result, command=self.command, notes=tuple(campaign.notes()))
+
+    def results(self) -> list[Minimum]:
+        return list(map(self.result, self.campaigns))
+
+    def checkpoint(self, last: bool) -> None:
+        self.journal.record(last)
+
+
+class MinimaInTurn(Minima):
+    """Too many cells to run at once: smallest shape first, each for its share of the budget."""
+
+    def lanes(self) -> list[Lane]:
+        whole, spent, cells = self.resources.capacity, self.journal.spent, self.campaigns
+        unsettled = {campaign: None for campaign in cells if not campaign.done}
+        # Settled cells leave the rest of their share to the others.
+        used = sum(
+            min(spent(campaign), whole / len(cells)) for campaign in cells if campaign not in unsettled
+        )
+        share = (whole - used) / max(len(unsettled), 1)
+        by_size = sorted(unsettled, key=lambda campaign: prod(campaign.question.space.shape))
+        waiting = (campaign for campaign in by_size if spent(campaign) < share and not campaign.exhausted)
+        return [lane for campaign in islice(waiting, self.resources.jobs) for lane in campaign.lanes]
 
 
 def _serves(source: Campaign, other: Campaign) -> bool:
     a, b = source.question, other.question
     within = b.space.epsilon is None or (a.space.epsilon is not None and a.space.epsilon <= b.space.epsilon)
     return a.evaluator == b.evaluator and within
-
-
-def minimum(campaign: Campaign) -> Minimum:
-    best, floor = campaign.best, campaign.bounding.floor
-    empty = floor == ANYTHING
-    lower_bound = None if empty else Fraction(floor.value)
-    if best and not (lower_bound is not None and lower_bound <= best.limit and not floor.covers(best.value)):
-        raise AssertionError(f"a witness with Q = {best.value} contradicts the proved bound {floor}")
-    settled = best is not None and best.limit == lower_bound
-    attained = None
-    if best and settled:
-        attained = True if best.value == lower_bound else False if floor.inclusive else None
-    return Minimum(
-        question=campaign.question,
-        witness=best.witness if best else None,
-        engine=best.engine if best else None,
-        value=best.value if best else None,
-        lower_bound=lower_bound,
-        bound_is_strict=floor.inclusive,
-        infimum=lower_bound if settled else None,
-        attained=attained,
-        empty=empty,
-    )

@@ -1,28 +1,38 @@
 """The options that all searches share."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib.util import find_spec
 from math import inf
+from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from cxsearch.archive.store import Archive
-from cxsearch.errors import InputError, LimitError, choice, unknown, whole_number
+from cxsearch.engines.engine import AUTO
+from cxsearch.engines.portfolio import CHOICES
+from cxsearch.errors import InputError, LimitError, brief, choice, unknown, whole_number
+from cxsearch.formats.outputs import check_folder
 from cxsearch.games import exact
 from cxsearch.games.exact import Number
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, check_size
+from cxsearch.language import tree as t
+from cxsearch.lemmas.registry import LEMMAS, parse_without
 from cxsearch.problem.question import Question
+from cxsearch.proofs.prove import Scrutiny
 
-ENGINES = ("auto", "hypothesis", "anneal", "cpsat", "z3")
 MAX_SEARCH_PROFILES = 20_000
 MAX_JOBS = 256
+MAX_DIGITS_IN_ALL = 20_000
 
 
 class Options(TypedDict, total=False):
     time: Number | None
-    """Seconds of wall clock for the whole search."""
+    """Seconds of wall clock for the whole search, saving included."""
+    reserve: float
+    """Seconds of `time`, up to half, that the search leaves to its caller."""
     work: Number | None
     """A budget in units of about a second of one core. With one job, the same seed then repeats a run."""
     engine: str | None
@@ -33,12 +43,19 @@ class Options(TypedDict, total=False):
     findings: str | Path | None
     save: bool
     progress: Callable[[str], None] | None
+    without: str | Iterable[str] | None
+    """Lemmas that no proof may use, or `all`."""
+    cross_check: bool
+    """Whether cvc5 must agree with each unsatisfiable query."""
+    queries: str | PathLike[str] | None
+    """The folder to export proofs to."""
 
 
 @dataclass(frozen=True)
 class Settings:
     archive: Archive
     seconds: float
+    reserve: float
     work: float
     engine: str
     jobs: int | None
@@ -46,39 +63,48 @@ class Settings:
     seed: int
     save: bool
     progress: Callable[[str], None]
-    cross_check: bool = False
-    queries: Path | None = None
+    without: frozenset[str]
+    cross_check: bool
+    queries: Path | None
 
     @classmethod
-    def parse(cls, options: Options, default_seconds: float = 60, **proofs: Any) -> "Settings":
+    def parse(cls, options: Options, default_seconds: float = 60) -> "Settings":
         for key in options.keys() - Options.__annotations__.keys():
             raise InputError(unknown("option", key, Options.__annotations__))
-        time, work, jobs, seed = (
-            options.get("time"),
-            options.get("work"),
-            options.get("jobs"),
-            options.get("seed"),
-        )
+        time, work, jobs = options.get("time"), options.get("work"), options.get("jobs")
+        engine, scheduler, queries = options.get("engine"), options.get("scheduler"), options.get("queries")
         if jobs is not None and (jobs := whole_number(jobs, "jobs")) > MAX_JOBS:
             raise LimitError(f"{jobs} jobs asked for; the limit is {MAX_JOBS}")
-        settings = cls(
-            Archive.locate(options.get("findings")),
-            _amount("time", time) if time is not None or work is not None else default_seconds,
-            _amount("work", work),
-            choice("engine", options.get("engine") or "auto", ENGINES),
-            jobs,
-            options.get("scheduler"),
-            whole_number(seed or 0, "seed", None),
-            options.get("save", True),
-            options.get("progress") or (lambda message: None),
-            **proofs,
+        for name, text in (("scheduler", scheduler), ("queries", queries)):
+            if text == "":
+                raise InputError(f"{name} {brief(text)} is empty; give a value, or leave the option out")
+        if queries is not None:
+            check_folder(queries)
+        _require(scheduler, "distributed", "a scheduler", "cluster")
+        _require(options.get("cross_check"), "cvc5", "a cross-check", "cross-check")
+        seconds = _amount("time", time) if time is not None or work is not None else default_seconds
+        return cls(
+            archive=Archive.locate(options.get("findings")),
+            seconds=seconds,
+            reserve=min(options.get("reserve", 0), seconds / 2),
+            work=_amount("work", work),
+            engine=AUTO if engine is None else choice("engine", engine, CHOICES),
+            jobs=jobs,
+            scheduler=scheduler,
+            seed=whole_number(options.get("seed") or 0, "seed", None),
+            save=options.get("save", True),
+            progress=options.get("progress") or (lambda message: None),
+            without=parse_without(options.get("without")),
+            cross_check=bool(options.get("cross_check")),
+            queries=None if queries is None else Path(queries),
         )
-        _require(settings.scheduler, "distributed", "a scheduler", "cluster")
-        _require(settings.cross_check, "cvc5", "a cross-check", "cross-check")
-        return settings
+
+    @property
+    def scrutiny(self) -> Scrutiny:
+        return Scrutiny(self.cross_check, keep_scripts=self.queries is not None)
 
     def uses(self, engine: str) -> bool:
-        return self.engine in ("auto", engine)
+        return self.engine in (AUTO, engine)
 
     def check(self, question: Question) -> None:
         """Refuse a question that the chosen engine cannot take."""
@@ -90,6 +116,36 @@ class Settings:
             check_size(question.space.shape, MAX_SEARCH_PROFILES, "a search")
         else:
             check_size(question.space.shape, MAX_SOLVER_PROFILES, "solver engines")
+        # No number that a claim computes is longer than all of its own numbers together.
+        numbers = (node.value for node in question.nodes if isinstance(node, t.Constant))
+        if (
+            digits := sum((x.numerator * x.denominator).bit_length() for x in numbers) * 3 // 10
+        ) > MAX_DIGITS_IN_ALL:
+            raise LimitError(
+                f"with its let names written out, the claim's numbers have about {digits:,} digits in all; "
+                f"the limit is {MAX_DIGITS_IN_ALL:,}"
+            )
+
+    def command(self, name: str, options: dict[str, object], argument: str | None = None) -> str:
+        """The command line for these options and settings, with nothing in it that belongs to this machine."""
+        budget = {"time": self.seconds, "work": self.work}
+        options = options | {
+            "without": "all" if self.without == set(LEMMAS) else ",".join(sorted(self.without)) or None,
+            "cross-check": self.cross_check,
+            **{key: f"{amount:.15g}" for key, amount in budget.items() if amount < inf},
+            "engine": self.engine,
+            "jobs": self.jobs,
+            "seed": self.seed,
+        }
+        words = []
+        for key, given in options.items():
+            for value in given if isinstance(given, list) else [given]:
+                if value is not None and value is not False:
+                    words += [f"--{key}"] if value is True else [f"--{key}", str(value)]
+        if argument is not None:
+            # A leading minus would be read as an option.
+            words = [*words, "--", argument] if argument.startswith("-") else [argument, *words]
+        return shlex.join(["cxsearch", name, *words])
 
 
 def _amount(what: str, value: Number | None) -> float:

@@ -1,98 +1,122 @@
 """The smallest shape that reaches a target: find one that does, then work inwards from both sides."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import inf, prod
 
 from cxsearch.games.shapes import Shape, fits
-from cxsearch.lemmas.loss_bound import floor
+from cxsearch.lemmas.registry import floor
+from cxsearch.problem.bound import Bound
+from cxsearch.problem.conclusions import minimum
+from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Minimum
-from cxsearch.runtime.scheduler import Lane
-from cxsearch.search.campaign import Campaign
-from cxsearch.search.minima import Cells
-from cxsearch.witnesses.polish import Found
+from cxsearch.runtime.tasks import Lane
+from cxsearch.search.campaign import Campaign, bounding
+from cxsearch.search.job import Resources
+from cxsearch.search.minima import Minima
 
-_AT_ONCE = 3
+# Proofs work upwards, in turn on this many of the smallest open shapes, and get this share of the time.
+_AT_ONCE, _PROOF_SHARE = 3, 0.25
+# Searches work downwards from the winner, on the roomiest shapes below these shares of its size.
+_STEPS_DOWN = (1, 0.7)
 
 
-class Smallest:
-    def __init__(self, cells: Cells, questions: Sequence[Question]) -> None:
-        """`questions` differ only in shape, and come smallest first."""
-        assert cells.target is not None
-        self.cells, self.target = cells, cells.target
-        self.questions = {question.space.shape: question for question in questions}
-        self.campaigns: dict[Shape, Campaign] = {}
-        self._possible = [shape for shape, q in self.questions.items() if not floor(q).covers(self.target)]
-        self._reaching: list[Found] = []
-        self._searched: set[Shape] = set()
-        self.winner: Shape | None = None
+class SmallestShapes(Minima):
+    """One series of shapes for each evaluator and ε. A cell is opened only when its series needs it."""
 
-    def _campaign(self, shape: Shape) -> Campaign:
-        if shape not in self.campaigns:
-            self.campaigns[shape] = campaign = self.cells.add(self.questions[shape])
-            campaign.only_target = True
-            campaign.listeners.append(self._note)
-            self._reaching += [found for found in campaign.library.values() if found.value <= self.target]
-        return self.campaigns[shape]
+    def __init__(
+        self, resources: Resources, command: str, series: Sequence[Sequence[Question]], target: Fraction
+    ) -> None:
+        super().__init__(resources, command, (), target, resume=True)
+        self._series = [_Series(self, questions, target) for questions in series]
 
-    def _note(self, found: Found) -> None:
-        if found.value <= self.target:
-            self._reaching.append(found)
-
-    def _update_winner(self) -> None:
-        while self._reaching:
-            small = self._reaching.pop().witness.game.shape
-            shape = next((shape for shape in self._possible if fits(small, shape)), None)
-            if (
-                shape
-                and (not self.winner or prod(shape) < prod(self.winner))
-                and self._campaign(shape).reached
-            ):
-                self.winner = shape
+    def heard(self, source: Campaign, found: Found) -> None:
+        for series in self._series:
+            series.consider(found)
 
     def lanes(self) -> list[Lane]:
-        self._update_winner()
-        self.cells.checkpoint()
-        undecided = [
-            shape
-            for shape in self._possible
-            if not (self.winner and prod(shape) >= prod(self.winner))
-            and not (
-                shape in self.campaigns and (self.campaigns[shape].done or self.campaigns[shape].exhausted)
-            )
-        ]
-        # Searches work downwards, by a small step and by a large one. Proofs work upwards from the smallest,
-        # with a quarter of the time.
-        sizes = [prod(self.winner) * share for share in (1, 0.7)] if self.winner else [inf]
-        below = ([shape for shape in undecided if prod(shape) < size] for size in sizes)
-        searched = [max(shapes, key=self._room) for shapes in below if shapes]
-        self._searched.update(searched)
-        spent = {shape: campaign.spent for shape, campaign in self.campaigns.items()}
-        proving = sum(time for shape, time in spent.items() if shape not in self._searched)
-        lowest = sorted(undecided[:_AT_ONCE], key=lambda shape: spent.get(shape, 0))[:1]
-        wanted = searched + lowest * (4 * proving < sum(spent.values()) + 4)
-        chosen = {shape: self._campaign(shape) for shape in wanted}
-        if self._reaching or any(campaign.done for campaign in chosen.values()):
-            return self.lanes()
-        return [lane for campaign in chosen.values() for lane in campaign.lanes]
-
-    def _room(self, shape: Shape) -> tuple[Fraction, int]:
-        """A descent uses up actions of all but the hidden players, at about the same pace."""
-        hidden = {j for _, j in self.questions[shape].space.links}
-        counts = [k for i, k in enumerate(shape) if i not in hidden] or shape
-        return Fraction(prod(counts), sum(counts)), -prod(shape)
+        return [lane for series in self._series for lane in series.lanes()]
 
     def results(self) -> list[Minimum]:
-        """Every shape smaller than the winner, and the winner last; all of them if there is none."""
-        self._update_winner()
-        shapes = [shape for shape in self.questions if not self.winner or prod(shape) < prod(self.winner)]
-        shapes += [self.winner] if self.winner else []
-        tried = [shape for shape in shapes if shape in self.campaigns]
-        results = dict(
-            zip(tried, self.cells.results([self.campaigns[shape] for shape in tried]), strict=True)
-        )
-        untried = {
-            s: Minimum(question=q, lower_bound=Fraction(floor(q).value)) for s, q in self.questions.items()
+        return [result for series in self._series for result in series.results()]
+
+    def byproducts(self) -> list[Minimum]:
+        return [result for series in self._series for result in series.overtaken()]
+
+
+class _Series:
+    def __init__(self, cells: Minima, questions: Sequence[Question], target: Fraction) -> None:
+        """`questions` differ only in shape, and come smallest first."""
+        self._cells, self._target = cells, target
+        self._questions = {question.space.shape: question for question in questions}
+        self._untried = {
+            shape: replace(minimum(question, None, floor(bounding(question))), command=cells.command)
+            for shape, question in self._questions.items()
         }
-        return [results.get(shape) or untried[shape] for shape in shapes]
+        self._possible = [shape for shape, result in self._untried.items() if result.reaches(target) is None]
+        self._room = {shape: _room(self._questions[shape]) for shape in self._possible}
+        self._campaigns: dict[Shape, Campaign] = {}
+        self._searched: set[Shape] = set()
+
+    def _campaign(self, shape: Shape) -> Campaign:
+        if shape not in self._campaigns:
+            self._campaigns[shape] = self._cells.open(
+                self._questions[shape], enough=Bound(self._target, True)
+            )
+        return self._campaigns[shape]
+
+    @property
+    def _winner(self) -> Shape | None:
+        return min((shape for shape, c in self._campaigns.items() if c.reached), key=prod, default=None)
+
+    def consider(self, found: Found) -> None:
+        """Open the smallest shape that holds a game that reaches the target. The cells pass the game on."""
+        if found.value <= self._target:
+            shape = next((shape for shape in self._possible if fits(found.witness.game.shape, shape)), None)
+            if shape and prod(shape) < prod(self._winner or [inf]):
+                self._campaign(shape)
+
+    def lanes(self) -> list[Lane]:
+        while True:
+            chosen = [self._campaign(shape) for shape in self._wanted()]
+            if not any(campaign.done or campaign.exhausted for campaign in chosen):
+                return [lane for campaign in dict.fromkeys(chosen) for lane in campaign.lanes]
+
+    def _wanted(self) -> list[Shape]:
+        size = prod(self._winner or [inf])
+        over = {shape for shape, campaign in self._campaigns.items() if campaign.done or campaign.exhausted}
+        undecided = [shape for shape in self._possible if prod(shape) < size and shape not in over]
+        below = ([shape for shape in undecided if prod(shape) < size * share] for share in _STEPS_DOWN)
+        searched = [max(shapes, key=self._room.__getitem__) for shapes in below if shapes]
+        self._searched.update(searched)
+        spent = {shape: campaign.spent for shape, campaign in self._campaigns.items()}
+        proving = sum(time for shape, time in spent.items() if shape not in self._searched)
+        lowest = sorted(undecided[:_AT_ONCE], key=lambda shape: spent.get(shape, 0))[:1]
+        # The first second of proofs is free.
+        return searched + lowest * (proving < _PROOF_SHARE * sum(spent.values()) + 1)
+
+    def _shown(self) -> list[Shape]:
+        """Every shape smaller than the winner, and the winner last; all of them if there is none."""
+        if (winner := self._winner) is None:
+            return list(self._questions)
+        return [*(shape for shape in self._questions if prod(shape) < prod(winner)), winner]
+
+    def results(self) -> list[Minimum]:
+        tried = {shape: self._cells.result(campaign) for shape, campaign in self._campaigns.items()}
+        return [tried.get(shape) or self._untried[shape] for shape in self._shown()]
+
+    def overtaken(self) -> list[Minimum]:
+        """The cells that a smaller winner has made needless. Their games may still be the worst known."""
+        shown = set(self._shown())
+        return [
+            self._cells.result(campaign) for shape, campaign in self._campaigns.items() if shape not in shown
+        ]
+
+
+def _room(question: Question) -> tuple[float, int]:
+    """A descent uses up actions of all but the hidden players, at about the same pace."""
+    shape, hidden = question.space.shape, {j for _, j in question.space.links}
+    counts = [k for i, k in enumerate(shape) if i not in hidden] or shape
+    return prod(counts) / sum(counts), -prod(shape)

@@ -39,7 +39,7 @@ class Grid:
     def solve(self, assume: Iterable[Formula] = ()) -> Values | None:
         """A solution, with the least objective that the budget finds; None if this grid has none."""
         budget = self.model.budget
-        flags = [self.model.define(formula) for formula in assume]
+        flags = [self.model.switch(formula) for formula in assume]
         self._catch_up()
         sat = self._sat.clone()
         for flag in flags:

@@ -39,6 +39,11 @@ class Lin:
             return self
         return Lin(self.constant * factor, {index: c * factor for index, c in self.terms.items() if factor})
 
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __rsub__(self, other: Rational) -> "Lin":
+        return -self + other
+
     def __neg__(self) -> "Lin":
         return self * -1
 
@@ -70,11 +75,27 @@ class Lin:
 
 
 def total(parts: Iterable[Lin]) -> Lin:
-    return sum(parts, Lin())
+    constant: Rational = 0
+    terms: dict[int, Rational] = {}
+    for part in parts:
+        constant += part.constant
+        for index, coefficient in part.terms.items():
+            terms[index] = terms.get(index, 0) + coefficient
+    return Lin(constant, {index: c for index, c in terms.items() if c})
+
+
+class _Open:
+    """A formula that has no truth value until it is solved."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        # Python would take it to be true, and so drop a constraint without a word.
+        raise TypeError("a formula is not True or False; join formulas with every, some, no and implies")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Atom:
+class Atom(_Open):
     """`lin > 0` if strict, else `lin >= 0`."""
 
     lin: Lin
@@ -82,18 +103,18 @@ class Atom:
 
 
 @dataclass(frozen=True, slots=True)
-class Flag:
+class Flag(_Open):
     index: int
     positive: bool = True
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class And:
+class And(_Open):
     parts: tuple["Formula", ...]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Or:
+class Or(_Open):
     parts: tuple["Formula", ...]
 
 

@@ -1,12 +1,13 @@
 """A solver-neutral model: variables and constraints, which a back end reads as they are added."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil, lcm
 
 from cxsearch.runtime.budget import Budget, Undecided
-from cxsearch.solvers.linear import And, Flag, Formula, Lin, every, implies, no, some
+from cxsearch.solvers.linear import And, Flag, Formula, Lin, every, implies, no, some, total
 
 # About a gigabyte, and far past what either solver can finish.
 _MAX_CONSTRAINTS = 500_000
@@ -45,14 +46,29 @@ Constraint = Formula | Maximum | Product
 
 
 class Model:
+    """Each variable has a name and each constraint a label, so that a person can read a query."""
+
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.variables: list[Range | None] = []
         """None stands for a flag."""
+        self.names: list[str] = []
+        self.index_of: dict[str, int] = {}
         self.constraints: list[Constraint] = []
+        self.labels: list[str] = []
         self.ranks: set[int] = set()
         self.linear = True
+        self._label = "Definitions."
         self._known: dict[tuple[object, ...], Lin] = {}
+
+    @contextmanager
+    def group(self, label: str) -> Iterator[None]:
+        """Label the constraints that are added within the block."""
+        outer, self._label = self._label, label
+        try:
+            yield
+        finally:
+            self._label = outer
 
     def add(self, *constraints: Constraint) -> None:
         self.budget.check()
@@ -63,19 +79,39 @@ class Model:
                 self.constraints += constraint.parts
             elif constraint is not True:
                 self.constraints.append(constraint)
+        self.labels += [self._label] * (len(self.constraints) - len(self.labels))
 
-    def flag(self) -> Flag:
-        self.variables.append(None)
-        return Flag(len(self.variables) - 1)
-
-    def real(self, where: Range) -> Lin:
+    def _declare(self, where: Range | None, name: str) -> int:
+        """A helper's name ends in _, and is numbered. So is a name that is taken."""
+        index = len(self.variables)
+        if name.endswith("_") or name in self.index_of:
+            name = f"{name.removesuffix('_')}.{index}"
         self.variables.append(where)
-        return Lin(0, {len(self.variables) - 1: 1})
+        self.names.append(name)
+        self.index_of[name] = index
+        return index
 
-    def rank(self, most: int) -> Lin:
+    def flag(self, name: str = "flag_") -> Flag:
+        return Flag(self._declare(None, name))
+
+    def real(self, where: Range, name: str = "value_") -> Lin:
+        return Lin(0, {self._declare(where, name): 1})
+
+    def rank(self, most: int, name: str = "rank_") -> Lin:
         """A variable that only orders states, and is never compared with a payoff."""
         self.ranks.add(len(self.variables))
-        return self.real(Range(0, most, degree=0))
+        return self.real(Range(0, most, degree=0), name)
+
+    def switch(self, formula: Formula) -> Formula:
+        """A flag that a query may assume in order to require the formula. Unassumed, it rules nothing out."""
+        if isinstance(formula, bool | Flag):
+            return formula
+        with self.group(""):
+            self.add(implies(flag := self.flag("switch_"), formula))
+        return flag
+
+    def count(self, flags: Sequence[Formula]) -> Lin:
+        return total(self.choose(flag, Lin(1), Lin()) for flag in flags)
 
     def at_most_one(self, flags: Sequence[Formula]) -> None:
         seen: Formula = False
@@ -100,20 +136,20 @@ class Model:
             high.append(ends[1])
         return Range(-ceil(-min(low)), ceil(max(high)), fineness, degree)
 
-    def define(self, formula: Formula) -> Formula:
+    def define(self, formula: Formula, name: str = "holds_") -> Formula:
         """A flag that is true exactly when the formula is, so that using it often costs little."""
         if isinstance(formula, bool | Flag):
             return formula
-        flag = self.flag()
+        flag = self.flag(name)
         self.add(implies(flag, formula), implies(formula, flag))
         return flag
 
-    def maximum(self, terms: Sequence[Lin]) -> Lin:
+    def maximum(self, terms: Sequence[Lin], name: str = "max_") -> Lin:
         distinct = {term.key(): term for term in terms}
         if len(distinct) == 1 or not any(term.terms for term in terms):
             return max(terms, key=lambda term: term.constant)
         if (key := ("max", *sorted(distinct, key=str))) not in self._known:
-            self._known[key] = self.real(self.span(terms))
+            self._known[key] = self.real(self.span(terms), name)
             self.add(Maximum(self._known[key], tuple(distinct.values())))
         return self._known[key]
 
@@ -125,7 +161,7 @@ class Model:
             return then if condition else otherwise
         if then.key() == otherwise.key():
             return then
-        chosen = self.real(self.span([then, otherwise]))
+        chosen = self.real(self.span([then, otherwise]), "if_")
         self.add(implies(condition, chosen.equals(then)), implies(no(condition), chosen.equals(otherwise)))
         if not then.terms and not otherwise.terms:
             ends = then.constant, otherwise.constant
@@ -139,10 +175,11 @@ class Model:
             a, b = self.span([left]), self.span([right])
             corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
             where = Range(min(corners), max(corners), a.fineness * b.fineness, a.degree + b.degree)
-            self._known[key] = product = self.real(where)
+            self._known[key] = product = self.real(where, "product_")
             self.add(Product(product, left, right))
             self.linear = False
-            # Welfare lies in [0, 1], so these consequences settle most claims by linear reasoning.
+            # True of any product: with x of known sign, x·y − x·level has the sign of y − level, or the
+            # opposite. Welfare lies in [0, 1], so these two levels settle most claims by linear reasoning.
             for x, y in ((left, right), (right, left)):
                 for level in (0, 1):
                     for same in (1, -1):

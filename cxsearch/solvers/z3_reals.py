@@ -29,7 +29,7 @@ class Reals:
     def solve(self, assume: Iterable[Formula] = ()) -> Values | None:
         """A solution in which `assume` holds too, or None if Z3 has shown that there is none."""
         model, solver = self.model, self._solver
-        flags = [model.define(formula) for formula in assume]
+        flags = [model.switch(formula) for formula in assume]
         if any(flag is False for flag in flags):
             return None
         solver.from_string(
@@ -37,7 +37,9 @@ class Reals:
             + smtlib.assertions(model, model.constraints[self._asserted :])
         )
         self._declared, self._asserted = len(model.variables), len(model.constraints)
-        names = [(z3.Bool(f"x{f.index}", solver.ctx), f.positive) for f in flags if isinstance(f, Flag)]
+        names = [
+            (z3.Bool(model.names[f.index], solver.ctx), f.positive) for f in flags if isinstance(f, Flag)
+        ]
         assumptions = [name if positive else z3.Not(name) for name, positive in names]
         return _values(model, solver.model()) if _check(solver, model.budget, assumptions) else None
 
@@ -47,7 +49,7 @@ def lowest(model: Model, objective: Lin, atoms: Sequence[Formula]) -> Values | N
     optimizer = z3.Optimize(ctx=z3.Context())
     optimizer.set(ctrl_c=False)
     text = smtlib.declarations(model) + smtlib.assertions(model, atoms)
-    optimizer.from_string(f"{text}(minimize {smtlib.term(objective)})")
+    optimizer.from_string(f"{text}(minimize {smtlib.term(objective, model.names)})")
     return _values(model, optimizer.model()) if _check(optimizer, model.budget, []) else None
 
 
@@ -79,9 +81,9 @@ def _values(model: Model, solution: Any) -> Values:
     for k in range(z3.Z3_model_get_num_consts(context, raw)):
         variable = z3.Z3_model_get_const_decl(context, raw, k)
         name = z3.Z3_get_symbol_string(context, z3.Z3_get_decl_name(context, variable))
-        if name[0] != "x":
+        if (index := model.index_of.get(name)) is None:
             continue
-        index, value = int(name[1:]), z3.Z3_model_get_const_interp(context, raw, variable)
+        value = z3.Z3_model_get_const_interp(context, raw, variable)
         if model.variables[index] is None:
             values[index] = z3.Z3_get_bool_value(context, value) == z3.Z3_L_TRUE
             continue

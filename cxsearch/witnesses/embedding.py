@@ -1,35 +1,44 @@
-"""Games inside games. Copying an action changes no best reply and no resistance, and so no Q.
-
-The exception is a hidden player's action under an evaluator that counts repeats, so callers check the result.
-"""
+"""Games inside games: leaving out actions, and copying them. Whatever comes out is judged afresh."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
+from cxsearch.games.game_class import GameClass
 from cxsearch.games.shapes import Shape
-from cxsearch.games.space import in_class
-from cxsearch.problem.question import Witness
+from cxsearch.lemmas.registry import COPYING
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.question import Question, Witness
+
+# Under an evaluator that counts repeats, it matters which hidden action is copied. So a few are tried.
+_ACTIONS_TO_COPY = 4
 
 
-def select(witness: Witness, actions: Sequence[Sequence[int]], without: int | None = None) -> Witness:
+def select(
+    witness: Witness, game_class: GameClass, actions: Sequence[Sequence[int]], without: int | None = None
+) -> Witness:
     """The game in which each player has these of her actions, in this order.
 
     Extra players join with actions that affect nobody. Player `without`, left with one action, goes.
     """
-    identical = in_class(witness.game, "identical")
 
     def part(table: Table) -> Table:
         values = table.numerators.reshape(padded(table.shape, len(actions)))[np.ix_(*actions)]
         return Table(values if without is None else values.squeeze(without), table.unit)
 
+    def newcomer(i: int, welfare: Table) -> Table:
+        # If the class lets her be paid nothing, she adds nothing to ε.
+        w, free = welfare.numerators, game_class.own_axes(i, len(actions)) is not None
+        return Table(w * 0 if free else game_class.tied(i, w), welfare.unit)
+
     def of(game: Game) -> Game:
         welfare = part(game.welfare)
-        newcomer = welfare if identical else Table(np.zeros(welfare.shape, np.int64), welfare.unit)
         utilities = [part(u) for i, u in enumerate(game.utilities) if i != without]
-        return Game.from_tables(utilities + [newcomer] * (len(actions) - game.players), welfare)
+        utilities += [newcomer(i, welfare) for i in range(game.players, len(actions))]
+        return Game.from_tables(utilities, welfare)
 
     return Witness(of(witness.game), witness.proxy and of(witness.proxy))
 
@@ -38,13 +47,25 @@ def padded(shape: Shape, players: int) -> Shape:
     return (*shape, *[1] * (players - len(shape)))
 
 
-def embeddings(witness: Witness, shape: Shape) -> Iterator[Witness]:
+def embeddings(witness: Witness, game_class: GameClass, shape: Shape) -> Iterator[Witness]:
     """Ways to fill a larger shape with copies of the witness's actions."""
-    small = padded(witness.game.shape, len(shape))
-    yield select(
-        witness, [[action % k for action in range(size)] for k, size in zip(small, shape, strict=True)]
-    )
-    for copied in range(min(max(small), 4) if small != shape else 0):
-        yield select(
-            witness, [[*range(k), *[copied % k] * (size - k)] for k, size in zip(small, shape, strict=True)]
-        )
+    sizes = list(zip(padded(witness.game.shape, len(shape)), shape, strict=True))
+    yield select(witness, game_class, [[action % k for action in range(size)] for k, size in sizes])
+    if any(k < size for k, size in sizes):
+        for copied in range(min(max(witness.game.shape), _ACTIONS_TO_COPY)):
+            yield select(witness, game_class, [[*range(k), *[copied % k] * (size - k)] for k, size in sizes])
+
+
+def embedded(found: Found, question: Question) -> Found | None:
+    """The same witness in the question's shape, which holds its own; None if no copy there is as good."""
+    space, small = question.space, found.witness.game.shape
+    for witness in embeddings(found.witness, space.game_class, space.shape):
+        if (copy := judged(question, witness, found.engine)) and copy.value <= found.value:
+            # The copy has been judged, but the other witnesses, which approach the limit, have not.
+            limit, grown = min(copy.value, found.limit), padded(small, space.players)
+            if small == space.shape:
+                return replace(copy, limit=limit, lemmas=found.lemmas)
+            if COPYING.usable(question) and all(space.shape[j] == grown[j] for _, j in space.links):
+                return replace(copy, limit=limit, lemmas=found.lemmas | {COPYING.name})
+            return copy
+    return None

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
 
-from cxsearch.lemmas.loss_bound import Bound
+from cxsearch.lemmas.registry import AS_LABELLED
+from cxsearch.problem.bound import Bound
 from cxsearch.problem.question import Question, Witness
-from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import Atom, Formula, Lin, Values, every, holds, reasons, total
 from cxsearch.solvers.model import Maximum, Product, Range
@@ -16,10 +17,8 @@ from cxsearch.solvers.z3_reals import Reals, lowest
 class Pattern:
     """A convex set of witnesses around a given one, described by `atoms`."""
 
-    def __init__(
-        self, question: Question, witness: Witness, value: Fraction, budget: Budget, via_abr: bool = False
-    ) -> None:
-        self.query = query = Query(question, budget, Symmetry.NONE, via_abr)
+    def __init__(self, question: Question, witness: Witness, value: Fraction, budget: Budget) -> None:
+        self.query = query = Query(question, budget, AS_LABELLED)
         model = query.model
         constraints = list(model.constraints)
         model.add(query.unknowns.equal_to(witness))
@@ -27,14 +26,15 @@ class Pattern:
         solver = Reals(model)
         values = solver.solve()
         if values is not None and query.terms.potentials:
-            for potentials in query.terms.potentials.values():
+            for potentials in query.terms.potentials:
                 model.add(
                     *(Lin(0, {index: 1}).equals(true) for index, true in potentials.truth(values).items())
                 )
             values = solver.solve()
+        # The witness is pinned, so Z3 only fills in the helpers' values.
         if values is None:
             raise Undecided
-        for potentials in query.terms.potentials.values():
+        for potentials in query.terms.potentials:
             constraints += potentials.certificate(values)
         self.atoms = [
             atom
@@ -54,7 +54,11 @@ class Pattern:
         while True:
             gap = ratio.top - ratio.bottom * self._q(point)
             better = lowest(self.query.model, gap, closure)
-            if better is None or gap.at(better) >= 0 or not holds(every(closure), better):
+            if (
+                better is None
+                or gap.at(better) >= 0
+                or not holds(every([*closure, ratio.bottom > 0]), better)
+            ):
                 return point
             point = better
             if not ratio.bottom.terms:

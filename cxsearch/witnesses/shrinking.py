@@ -3,25 +3,28 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from cxsearch.games import exact
-from cxsearch.games.exact import Array, Table
-from cxsearch.games.game import Game
+from cxsearch.games.exact import Array
+from cxsearch.games.space import from_arrays
+from cxsearch.lemmas.registry import ONE_CASE
+from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness, players_needed
-from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import total
 from cxsearch.witnesses.embedding import select
-from cxsearch.witnesses.polish import Found, judged
 
 Pass = Callable[[Question, Witness], Iterator[Witness]]
 
+# Up to this many profiles, CP-SAT looks afresh for a witness in small numbers.
 _SOLVABLE = 36
+# The work of judging one candidate: a fixed part, and a part for each profile.
+_WORK, _WORK_PER_PROFILE = 2e-4, 2e-6
 _GRIDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 40, 60, 100, 200, 1000, 6000)
 
 
@@ -48,7 +51,12 @@ def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
     whole = [list(range(k)) for k in shape]
     for i in reversed(range(players_needed(question.subject, question.space.hide), len(shape))):
         for action in whole[i]:
-            yield select(witness, [[action] if j == i else own for j, own in enumerate(whole)], without=i)
+            yield select(
+                witness,
+                question.space.game_class,
+                [[action] if j == i else own for j, own in enumerate(whole)],
+                without=i,
+            )
     for i, count in enumerate(shape):
         spans = [(start, count // 2) for start in (count // 2, 0) if count > 3] + [
             (a, 1) for a in range(count)
@@ -56,35 +64,30 @@ def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
         for start, length in spans * (count > 1):
             yield select(
                 witness,
+                question.space.game_class,
                 [own[:start] + own[start + length :] if j == i else own for j, own in enumerate(whole)],
             )
 
 
 def _rebuilt(question: Question, w: Array, rest: list[Array], proxied: bool) -> Witness:
-    """A game of the class from W and from tables that the class leaves free."""
-    players, game_class = w.ndim, question.space.game_class
-    if game_class == "marginal":
-        utilities = [w - w.take([0], i) for i in range(players)]
-    else:
-        utilities = [x + w * (game_class != "general") for x in rest[:players]]
-    welfare, *tables = (Table(exact.narrow(x), Fraction(1)) for x in (w, *utilities, *rest[players:]))
-    game = Game.from_tables(tables[:players], welfare)
+    """A game of the class from W, each player's own table, and then the proxies."""
+    utilities = question.space.game_class.utilities(w, rest[: w.ndim])
     if not proxied:
-        return Witness(game)
+        return Witness(from_arrays(utilities, w))
     observers = {i for i, _ in question.space.links}
-    proxies = [tables[players + i] if i in observers else tables[i] for i in range(players)]
-    return Witness(game, Game.from_tables(proxies, welfare))
+    proxies = [rest[w.ndim + i] if i in observers else u for i, u in enumerate(utilities)]
+    return Witness(from_arrays(utilities, w), from_arrays(proxies, w))
 
 
 def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
     """Roundings to coarse grids, whole tables set to 0, and then single values moved towards 0."""
-    game, proxied = witness.game, witness.proxy is not None
+    game, game_class, proxied = witness.game, question.space.game_class, witness.proxy is not None
     (w, *rest), _ = exact.common(
         [game.welfare, *game.utilities, *(witness.proxy.utilities if witness.proxy else ())]
     )
     w, rest = w.astype(object), [x.astype(object) for x in rest]
-    if question.space.game_class != "general":
-        rest[: game.players] = [u - w for u in rest[: game.players]]
+    rest[: game.players] = [game_class.own_table(i, w, rest[i]) for i in range(game.players)]
+    entrywise = all(len(game_class.own_axes(i, w.ndim) or ()) == w.ndim for i in range(w.ndim))
     tables, top = [w, *rest], w.max()
     for grid in (grid for grid in _GRIDS if grid < top):
         rounded = [(2 * grid * x + top) // (2 * top) for x in tables]
@@ -93,7 +96,7 @@ def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
     for k, table in enumerate(tables):
         # Equal entries move together too, which keeps g_i constant along its lines and keeps ties.
         places = [np.ones(table.shape, bool)] + [table == x for x in set(table.flat) if x]
-        if k == 0 or question.space.game_class == "general":
+        if k == 0 or entrywise:
             places += [np.arange(table.size).reshape(table.shape) == a for a in np.flatnonzero(table)]
         for place in places:
             for lowered in (0 * table, table - step * np.sign(table)):
@@ -106,8 +109,8 @@ def _on_coarsest_grid(budget: Budget, question: Question, denominator: int) -> W
     from cxsearch.solvers.cpsat_grid import Grid
 
     with suppress(Undecided):
-        own = Budget(1, budget.deadline, budget.timed)
-        query = Query(question, own, Symmetry.ORDERED)
+        own = budget.aside(1)
+        query = Query(question, own, ONE_CASE)
         for grid in (grid for grid in _GRIDS if grid < denominator):
             if witness := query.find(Grid(query.model, grid, objective=total(query.unknowns.welfare))):
                 return witness
@@ -118,7 +121,7 @@ def _descend(budget: Budget, question: Question, found: Found, candidates: Pass)
     """Take the first candidate that is smaller and no worse, for as long as there is one."""
     least, pending = size(found.witness), candidates(question, found.witness)
     while not budget.spent and (witness := next(pending, None)):
-        budget.work -= (100 + witness.game.profiles) * 2e-6
+        budget.work -= _WORK + witness.game.profiles * _WORK_PER_PROFILE
         smaller = _judged(question, witness, found.engine) if size(witness) < least else None
         if smaller and smaller.value <= found.value:
             found, least, pending = smaller, size(witness), candidates(question, witness)

@@ -1,4 +1,4 @@
-"""Strategies for the four classes. They construct members and never filter."""
+"""Strategies for the classes of games."""
 
 from math import ceil, prod
 
@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from cxsearch.games.exact import Array, Number
 from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike, parse_hide, players_named
-from cxsearch.games.members import construct
 from cxsearch.games.shapes import Shape, ShapeLike
 from cxsearch.games.space import Space, parse_class, parse_epsilon
 from cxsearch.kernels.dispatch import warm_up
@@ -21,9 +20,18 @@ Epsilons = Number | st.SearchStrategy[Number | None] | None
 _MOST_DRAWS = 600
 
 
+def _integers(most: int) -> st.SearchStrategy[int]:
+    """From 0 to `most`, the same for a seed whatever else the program has imported.
+
+    Hypothesis also draws the literals of 100 or more that it finds in the loaded modules. None lies this far out.
+    """
+    far = 7**31
+    return st.integers(0, most) if most < 100 else st.integers(far, far + most).map(lambda k: k - far)
+
+
 @st.composite
-def members(draw: st.DrawFn, space: Space) -> Game:
-    """Games of one space, on a coarse grid that holds ε, so that ties and equalities are common."""
+def candidates(draw: st.DrawFn, space: Space) -> Game:
+    """Games meant for one space, on a coarse grid that holds ε, so that ties and equalities are common."""
     fineness = draw(st.integers(1, 6))
     unit = fineness * (space.epsilon.denominator if space.epsilon else 2)
     # A proxy changes a best reply only where the free part of the payoffs varies about as little as ε.
@@ -32,16 +40,19 @@ def members(draw: st.DrawFn, space: Space) -> Game:
 
     def table(shape: Shape, most: int) -> Array:
         size = prod(shape)
-        if most == 0:
-            return np.zeros(shape, np.int64)
         if space.profiles * (space.players + 1) <= _MOST_DRAWS:
-            entries = draw(st.lists(st.integers(0, most), min_size=size, max_size=size))
+            entries = draw(st.lists(_integers(most), min_size=size, max_size=size))
             return np.array(entries, object).reshape(shape)
-        seed, steps = draw(st.integers(0, 2**32)), min(most, 2**32)
+        seed, steps = draw(_integers(2**32)), min(most, 2**32)
         drawn = np.random.default_rng(seed).integers(0, steps + 1 if seed else 1, shape)
         return drawn if steps == most else drawn.astype(object) * most // steps
 
-    return construct(space, unit, reach, table)
+    return space.sample(unit, reach, table)
+
+
+def members(space: Space) -> st.SearchStrategy[Game]:
+    """A built-in class constructs members, so there the filter drops nothing."""
+    return candidates(space).filter(space.__contains__)
 
 
 def games(
@@ -52,9 +63,10 @@ def games(
     `shape` and `epsilon` may be strategies. By default small shapes are drawn, and ε is not bounded. Games
     shrink towards few players, few actions, coarse payoffs, and W = 1 everywhere.
     """
-    game_class, hide = parse_class(game_class), parse_hide(hide)
+    game_class, hide = parse_class(game_class).name, parse_hide(hide)
+    players = max(2, players_named(hide))
     if shape is None:
-        shape = shapes(min_players=players_named(hide), max_players=max(4, players_named(hide)))
+        shape = shapes(min_players=players, max_players=max(4, players))
     elif not isinstance(shape, st.SearchStrategy):
         shape = st.just(Space.parse(game_class, shape, None, hide).shape)
     if not isinstance(epsilon, st.SearchStrategy):

@@ -1,9 +1,11 @@
 """A game whose payoffs are linear expressions: its lines and best replies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 from math import prod
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,10 +22,25 @@ States = Sequence[Formula]
 PAIRWISE = 4
 
 
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Subset:
+    states: States
+    defined: Formula = True
+
+
 @dataclass(frozen=True)
 class Line:
     player: int
     cells: tuple[int, ...]
+
+
+@lru_cache(64)
+def suffixes(shape: Shape) -> list[str]:
+    """How each profile stands in a variable's name: `0_1_0`."""
+    return ["_".join(map(str, profile)) for profile in product(*map(range, shape))]
 
 
 def groups(shape: Shape, axes: Sequence[int]) -> list[tuple[int, ...]]:
@@ -39,24 +56,26 @@ class Replies:
         self.model = model
         self._known: dict[tuple[object, ...], list[Formula]] = {}
 
-    def __call__(self, rows: Sequence[Sequence[Lin]]) -> list[Formula]:
+    def __call__(self, rows: Sequence[Sequence[Lin]], names: Sequence[str]) -> list[Formula]:
         """Which rows are best. A row of several entries is a sorted multiset, under sorted dominance."""
         key = tuple(tuple(x.key() for x in row) for row in rows)
         if key not in self._known:
-            self._known[key] = self._dominant(rows) if len(rows[0]) > 1 else self._best([r[0] for r in rows])
+            pairwise = len(rows[0]) == 1 and len(rows) <= PAIRWISE
+            self._known[key] = self._best(rows, names) if pairwise else self._dominant(rows, names)
             self.model.add(some(self._known[key]))
         return self._known[key]
 
-    def _best(self, payoffs: Sequence[Lin]) -> list[Formula]:
-        if len(payoffs) > PAIRWISE:
-            return self._dominant([[x] for x in payoffs])
-        return [self.model.define(every(x >= y for y in payoffs)) for x in payoffs]
+    def _best(self, rows: Sequence[Sequence[Lin]], names: Sequence[str]) -> list[Formula]:
+        payoffs = [payoff for (payoff,) in rows]
+        pairs = zip(payoffs, names, strict=True)
+        return [self.model.define(every(x >= y for y in payoffs), name) for x, name in pairs]
 
-    def _dominant(self, rows: Sequence[Sequence[Lin]]) -> list[Formula]:
+    def _dominant(self, rows: Sequence[Sequence[Lin]], names: Sequence[str]) -> list[Formula]:
+        """Entry by entry, a best row reaches the top and any other row stays below it."""
         model = self.model
-        flags: list[Formula] = [model.flag() for _ in rows]
+        flags: list[Formula] = list(map(model.flag, names))
         for entries in zip(*rows, strict=True):
-            top = model.real(model.span(entries))
+            top = model.real(model.span(entries), "top_")
             for flag, entry in zip(flags, entries, strict=True):
                 model.add(entry <= top, implies(flag, entry >= top), implies(no(flag), entry < top))
         return flags
@@ -69,10 +88,30 @@ class Payoffs:
     payoffs that she cannot tell apart.
     """
 
-    def __init__(self, replies: Replies, shape: Shape, rows: Sequence[Sequence[Sequence[Lin]]]) -> None:
-        self.model, self.shape, self.rows, self._replies = replies.model, shape, rows, replies
+    def __init__(
+        self, name: str, replies: Replies, shape: Shape, rows: Sequence[Sequence[Sequence[Lin]]]
+    ) -> None:
+        self.name, self.model, self.shape, self.rows, self._replies = (
+            name,
+            replies.model,
+            shape,
+            rows,
+            replies,
+        )
         self.states = range(prod(shape))
         self.lines = [Line(i, cells) for i, k in enumerate(shape) if k > 1 for cells in groups(shape, [i])]
+        self.built: dict[object, Any] = {}
+
+    def label(self, kind: str, state: int) -> str:
+        """The name of a variable about one profile of this game, such as `stable_Gf_0_1_0`."""
+        return f"{kind}_{self.name}_{suffixes(self.shape)[state]}"
+
+    def once(self, build: Callable[["Payoffs"], T]) -> T:
+        """`build(self)`, made once, so that the terms that need the same unknowns share them."""
+        if build not in self.built:
+            self.built[build] = build(self)
+        made: T = self.built[build]
+        return made
 
     def payoff(self, player: int, state: int) -> Lin:
         (payoff,) = self.rows[player][state]
@@ -82,10 +121,12 @@ class Payoffs:
     def best(self) -> list[list[Formula]]:
         """`best[i][a]`: player i plays a best reply at a."""
         best: list[list[Formula]] = [[True] * len(self.states) for _ in self.shape]
-        for line in self.lines:
-            flags = self._replies([self.rows[line.player][a] for a in line.cells])
-            for a, flag in zip(line.cells, flags, strict=True):
-                best[line.player][a] = flag
+        with self.model.group(f"Best replies in {self.name}: those that reach the top of their line."):
+            for line in self.lines:
+                names = [self.label(f"best{line.player + 1}", a) for a in line.cells]
+                flags = self._replies([self.rows[line.player][a] for a in line.cells], names)
+                for a, flag in zip(line.cells, flags, strict=True):
+                    best[line.player][a] = flag
         return best
 
     @cached_property
@@ -102,8 +143,6 @@ class Payoffs:
 
     @cached_property
     def pne(self) -> States:
-        return [self.model.define(every(best[a] for best in self.best)) for a in self.states]
-
-    @cached_property
-    def strict_pne(self) -> States:
-        return [self.model.define(every(no(move) for _, move in self.moves(a))) for a in self.states]
+        with self.model.group(f"Equilibria of {self.name}: every player plays a best reply (equation 1)."):
+            content = (every(best[a] for best in self.best) for a in self.states)
+            return [self.model.define(x, self.label("pne", a)) for a, x in enumerate(content)]

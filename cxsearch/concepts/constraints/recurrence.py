@@ -6,15 +6,15 @@ from cxsearch.concepts.constraints.payoffs import PAIRWISE, Payoffs, States
 from cxsearch.solvers.linear import Formula, Lin, every, implies, no, some
 
 
-def _flags(game: Payoffs) -> States:
-    return [game.model.flag() for _ in game.states]
+def flags(game: Payoffs, kind: str) -> States:
+    return [game.model.flag(game.label(kind, a)) for a in game.states]
 
 
-def _ranks(game: Payoffs) -> list[Lin]:
-    return [game.model.rank(len(game.states)) for _ in game.states]
+def _ranks(game: Payoffs, kind: str) -> list[Lin]:
+    return [game.model.rank(len(game.states), game.label(kind, a)) for a in game.states]
 
 
-def _close(game: Payoffs, inside: States) -> None:
+def close(game: Payoffs, inside: States) -> None:
     """No best reply leaves the set."""
     for line in game.lines:
         cells, best = line.cells, game.best[line.player]
@@ -26,9 +26,9 @@ def _close(game: Payoffs, inside: States) -> None:
             game.model.add(*(some([no(inside[a]), no(best[b]), inside[b]]) for a, b in pairs))
 
 
-def _reach(game: Payoffs, goal: States, start: States | None = None) -> None:
+def reach(game: Payoffs, goal: States, start: States | None = None) -> None:
     """From each state of `start` (by default, all), a path within it leads to `goal`."""
-    model, rank = game.model, _ranks(game)
+    model, rank = game.model, _ranks(game, "distance")
     steps: list[list[Formula]] = [[] for _ in game.states]
     for line in game.lines:
         cells, best = line.cells, game.best[line.player]
@@ -45,14 +45,6 @@ def _reach(game: Payoffs, goal: States, start: States | None = None) -> None:
         model.add(some([goal[a], no(start[a]) if start else False, *steps[a]]))
 
 
-def covering(game: Payoffs) -> States:
-    """A set that holds all recurrent states, and may be just those: it is closed, and all states reach it."""
-    inside = _flags(game)
-    _close(game, inside)
-    _reach(game, inside)
-    return inside
-
-
 @dataclass(frozen=True)
 class Classes:
     """Exactly the recurrent states, with exactly one root in each class."""
@@ -62,10 +54,15 @@ class Classes:
 
     @classmethod
     def of(cls, game: Payoffs) -> "Classes":
-        # A closed set whose states reach a root and are reached from the same root is made of classes.
-        model, inside, roots, name, rank = game.model, _flags(game), _flags(game), _ranks(game), _ranks(game)
-        _close(game, inside)
-        _reach(game, roots)
+        """The set is closed, and holds a root that each state reaches; so it holds all recurrent states.
+
+        Each of its states is reached from a root, whose number every move within the set carries along. So a
+        state of the set reaches the very root that reaches it, and is recurrent.
+        """
+        model, inside, roots = game.model, flags(game, "recurrent"), flags(game, "root")
+        name, rank = _ranks(game, "class"), _ranks(game, "from_root")
+        close(game, inside)
+        reach(game, roots)
         for b in game.states:
             arrivals = []
             for line in game.lines_at[b]:
@@ -79,15 +76,17 @@ class Classes:
 
 
 def weakly_acyclic(game: Payoffs) -> Formula:
-    reaches = _flags(game)
-    _reach(game, game.pne, reaches)
-    _close(game, [no(flag) for flag in reaches])
+    """The flagged states reach an equilibrium, and no move leads from the other states to them."""
+    reaches = flags(game, "reaches_pne")
+    reach(game, game.pne, reaches)
+    close(game, [no(flag) for flag in reaches])
     game.model.add(*map(implies, game.pne, reaches))
     return every(reaches)
 
 
 def paths_end(game: Payoffs) -> Formula:
-    ends, rank = _flags(game), _ranks(game)
+    """All moves from a flagged state lead to flagged ones of lower rank; from another, some move stays out."""
+    ends, rank = flags(game, "paths_end"), _ranks(game, "longest_path")
     for a in game.states:
         moves = game.moves(a)
         game.model.add(

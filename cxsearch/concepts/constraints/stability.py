@@ -15,7 +15,9 @@ import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import Line, Payoffs, States
 from cxsearch.concepts.solutions import stochastic_potential
+from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
+from cxsearch.games.space import table_of
 from cxsearch.solvers.linear import Formula, Lin, Values, every, some
 from cxsearch.solvers.model import Range
 
@@ -26,8 +28,9 @@ class Potentials:
         span = model.span([game.payoff(i, a) for i in range(len(game.shape)) for a in game.states])
         height = (len(game.shape) + 1) * (span.high - span.low)
         self._range = Range(0, height, span.fineness)
-        self.v = [model.real(self._range) for _ in game.states]
-        self.p = {x: model.real(Range(span.low, span.high + height, span.fineness)) for x in game.lines}
+        self.v = [model.real(self._range, game.label("v", a)) for a in game.states]
+        hubs = Range(span.low, span.high + height, span.fineness)
+        self.p = {x: model.real(hubs, game.label(f"p{x.player + 1}", x.cells[0])) for x in game.lines}
         self._edges: list[tuple[int, int, Lin]] = []
         self._touching: dict[int, list[tuple[int, int, Lin]]] = defaultdict(list)
         for hub, line in enumerate(game.lines, len(self.v)):
@@ -37,8 +40,11 @@ class Potentials:
                     edges += pair
         self._nodes = frozenset(range(len(self.v) + len(self.p)))
         self._cuts: set[frozenset[int]] = set()
-        self.stable: States = [model.define(x <= 0) for x in self.v]
-        model.add(*(x >= 0 for x in self.v), some(self.stable))
+        with model.group(f"Stable states of {game.name}: the stochastic potential v has its least value, 0."):
+            self.stable: States = [
+                model.define(x <= 0, game.label("stable", a)) for a, x in enumerate(self.v)
+            ]
+            model.add(*(x >= 0 for x in self.v), some(self.stable))
         for node in sorted(self._touching):
             self._balance(frozenset([node]))
 
@@ -57,16 +63,19 @@ class Potentials:
         out, back = (
             {x.key(): x for a, _, x in crossing if (a in side) is way}.values() for way in (True, False)
         )
-        least = self.game.model.real(self._range) if len(out) > 1 else next(iter(out))
-        for fluxes in (out, back):
-            self.game.model.add(*(x >= least for x in fluxes), some(x <= least for x in fluxes))
+        model = self.game.model
+        least = model.real(self._range, "least_flux_") if len(out) > 1 else next(iter(out))
+        with model.group(f"Cuts of {self.game.name}: the least flux out of a set is the least flux into it."):
+            for fluxes in (out, back):
+                model.add(*(x >= least for x in fluxes), some(x <= least for x in fluxes))
         return True
 
     def truth(self, values: Values) -> dict[int, Fraction]:
         """What v and p really are, by variable, for the payoffs in `values`."""
         game = self.game
         u = [[game.payoff(i, a).at(values) for a in game.states] for i in range(len(game.shape))]
-        exact = Game(np.array(u, object).reshape(-1, *game.shape), np.ones(game.shape, int))
+        tables = [table_of(np.array(x, object).reshape(game.shape)) for x in u]
+        exact = Game.from_tables(tables, Table(np.ones(game.shape, np.int64), Fraction(1)))
         v = list(np.asarray(stochastic_potential(exact)).ravel())
         p = [min(v[a] for a in x.cells) + max(u[x.player][a] for a in x.cells) for x in game.lines]
         return {next(iter(x.terms)): true for x, true in zip([*self.v, *self.p.values()], v + p, strict=True)}

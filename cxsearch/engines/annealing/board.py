@@ -1,19 +1,30 @@
 """A game laid out for the annealing kernels."""
 
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from cxsearch.games import exact
+from cxsearch.games.classes.general import General
+from cxsearch.games.classes.identical import Identical
+from cxsearch.games.classes.marginal import Marginal
+from cxsearch.games.classes.potential import Potential
 from cxsearch.games.evaluators import Weighted
-from cxsearch.games.exact import Array, Table
+from cxsearch.games.exact import Array
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from
 from cxsearch.games.reduction import multisets
-from cxsearch.games.space import CLASSES, Space
+from cxsearch.games.space import Space, from_arrays
 
-MARGINAL, POTENTIAL, GENERAL = map(CLASSES.index, ("marginal", "potential", "general"))
+IDENTICAL, MARGINAL, POTENTIAL, GENERAL = range(4)
+# A compiled move changes a few entries in place, so it is written for one class. Other classes are not annealed.
+_MOVES = {Identical(): IDENTICAL, Marginal(): MARGINAL, Potential(): POTENTIAL, General(): GENERAL}
+
+
+def can_move_in(space: Space) -> bool:
+    return space.game_class in _MOVES and bool(space.links)
 
 
 class Rules(NamedTuple):
@@ -49,7 +60,7 @@ def rules(space: Space, evaluator: Weighted | None, top: int, eps: int, step: in
         evaluator.weights(k) if evaluator and i in observers else [Fraction(1)]
         for i, k in enumerate(counts.tolist())
     ]
-    scale = int(np.lcm.reduce([w.denominator for row in fractions for w in row])) if evaluator else 0
+    scale = lcm(*{w.denominator for row in fractions for w in row}) if evaluator else 0
     for i, block in enumerate(blocks):
         offsets[i, : counts[i]] = block.ravel()[: counts[i]]
         weights[i, : len(fractions[i])] = [int(w * scale) for w in fractions[i]]
@@ -58,7 +69,7 @@ def rules(space: Space, evaluator: Weighted | None, top: int, eps: int, step: in
         return np.array([np.broadcast_to(part, shape).ravel() for part in parts])
 
     return Rules(
-        CLASSES.index(space.game_class),
+        _MOVES[space.game_class],
         top,
         eps,
         step,
@@ -81,13 +92,15 @@ def blank(space: Space, top: int, peak: int) -> Array:
     w[tuple(slice(None) if j in hidden else a for j, a in enumerate(np.unravel_index(peak, space.shape)))] = (
         top
     )
-    u = [w - w.take([0], i) if space.game_class == "marginal" else w for i in range(space.players)]
+    game_class = space.game_class
+    u = [w if _MOVES[game_class] == GENERAL else game_class.tied(i, w) for i in range(space.players)]
     return np.array([*u, w]).reshape(space.players + 1, -1)
 
 
 def as_game(space: Space, tables: Array, lift: int) -> Game:
     """The game of these rows, with `lift` added to W so that ε is a smaller share of its maximum."""
     rows = exact.roomy(tables, lift + 2).reshape(-1, *space.shape)
-    lifts = [0 if space.game_class == "marginal" else lift] * space.players + [lift]
-    *utilities, welfare = (Table(row + by, Fraction(1)) for row, by in zip(rows, lifts, strict=True))
-    return Game.from_tables(utilities, welfare)
+    lifted = np.full((1,) * space.players, lift, rows.dtype)
+    return from_arrays(
+        [u + space.game_class.tied(i, lifted) for i, u in enumerate(rows[:-1])], rows[-1] + lift
+    )

@@ -19,6 +19,10 @@ NOMINAL, REDUCED = 0, 1
 # A recurrent state that spoils the witness costs a nudge, or several if the descent runs into it. The cost is
 # capped below one step of depth, since a deeper path is worth finding first and repairing afterwards.
 NUDGE, ON_PATH, MOST = 0.1, 3, 6
+# A number below 100 picks where to make a move: at the deepest state, along the way there, or anywhere.
+AT_END, ALONG = 35, 65
+# A move may touch each entry of the tables this many times before it is dropped as too wide.
+TOUCHES = 16
 
 
 def refresh(rules: Rules, x: Array, dirty: Array, proxy: Array, reply: Array) -> bool:
@@ -94,7 +98,7 @@ def copy(source: Array, target: Array) -> None:
 
 def wander(rules: Rules, x: Array, peak: int, rng: Array, moves: int) -> None:
     """Make a few moves, with no score."""
-    dirty, before = np.zeros(16 * x.size, np.int64), x.copy()
+    dirty, before = np.zeros(TOUCHES * x.size, np.int64), x.copy()
     for _ in range(moves):
         dirty[0] = 0
         propose(rules, x, dirty, draw(rng, x.shape[1]), rng)
@@ -120,7 +124,7 @@ def anneal(
     w, unit = x[players], float(rules.step)
     proxy, reply = np.zeros((players, size), np.int64), np.zeros((2, players, size), np.int32)
     kept_x, kept_proxy, kept_reply = x.copy(), proxy.copy(), reply.copy()
-    dirty, work, values = np.zeros(16 * x.size, np.int64), workspace(proxy), np.zeros(size, np.int64)
+    dirty, work, values = np.zeros(TOUCHES * x.size, np.int64), workspace(proxy), np.zeros(size, np.int64)
     states, seen = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
     order, path = np.zeros(size, np.int64), np.zeros(size, np.int64)
     length, end, score, record = 0, peak, -math.inf, -rules.top - 1
@@ -132,7 +136,7 @@ def anneal(
                 change(x, dirty, entry // size, entry % size, 0)
         else:
             where = draw(rng, 100)
-            anchor = end if where < 35 else path[draw(rng, length)] if where < 65 else draw(rng, size)
+            anchor = end if where < AT_END else path[draw(rng, length)] if where < ALONG else draw(rng, size)
             propose(rules, x, dirty, anchor, rng)
         needed = score + heat * math.log((draw(rng, 2**30) + 1) / 2**30)
         new = -math.inf

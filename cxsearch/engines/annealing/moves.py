@@ -7,6 +7,10 @@ which follow it as row·|A| + profile.
 from cxsearch.engines.annealing.board import GENERAL, MARGINAL, POTENTIAL, Rules
 from cxsearch.games.exact import Array
 
+# A number below 100 picks the kind of move, and each of these is where one kind ends. Most moves set an entry
+# to a level near the anchor's, which is how a descent grows; those past the last set it to 0.
+SHIFT_WELFARE, SHIFT_OWN, RAISE_BLOCK, NUDGE_ENTRY, CLEAR_LINE, NEAR_ANCHOR = 2, 8, 10, 30, 36, 75
+
 
 def draw(state: Array, below: int) -> int:
     """A random number from 0 up to `below`. Xorshift, since compiled code may not let a product overflow."""
@@ -67,28 +71,28 @@ def propose(rules: Rules, x: Array, dirty: Array, anchor: int, rng: Array) -> No
     kind, row = draw(rng, 100), draw(rng, last + 1) if rules.game_class == GENERAL else last
     by = (1 + draw(rng, rules.step)) * (1 - 2 * draw(rng, 2))
     i, j = rules.links[draw(rng, len(rules.links))]
-    if kind < 8 and rules.game_class == POTENTIAL:
+    if kind < SHIFT_OWN and rules.game_class == POTENTIAL:
         # Change g_i on one line: either her payoffs move, or welfare moves against them.
         shift_line(rules, x, dirty, i, a, by)
         for k in range(rules.shape[i]):
             b = rules.starts[i, a] + k * rules.strides[i]
-            if kind < 2:
+            if kind < SHIFT_WELFARE:
                 bump(rules, x, dirty, last, b, -by)
             # The fit holds the lower side still, so that it only ever lowers welfare.
             beside = rules.starts[j, b] + rules.strides[j] * (rules.starts[j, b] == b and rules.shape[j] > 1)
             fit(rules, x, dirty, b if by < 0 else beside, rng, False)
-    elif kind < 10:
+    elif kind < RAISE_BLOCK:
         for k in range(rules.shape[i]):
             for n in range(rules.counts[i]):
                 b = rules.groups[i, rules.starts[i, a]] + k * rules.strides[i] + rules.offsets[i, n]
                 bump(rules, x, dirty, row, b, by)
             fit(rules, x, dirty, b, rng, False)
-    elif kind < 30:
+    elif kind < NUDGE_ENTRY:
         bump(rules, x, dirty, row, a, by)
         fit(rules, x, dirty, a, rng, False)
     else:
-        level = x[row, anchor] + draw(rng, 3 * rules.step + 1) - 2 * rules.step if kind < 75 else 0
-        if kind < 36:
+        level = x[row, anchor] + draw(rng, 3 * rules.step + 1) - 2 * rules.step if kind < NEAR_ANCHOR else 0
+        if kind < CLEAR_LINE:
             # Clear one line of all that would outbid the new level.
             i = draw(rng, last)
             for k in range(rules.shape[i]):

@@ -1,0 +1,160 @@
+"""What all files of an archive share: a format, a subject and a scope. Parts are built when they are asked for."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from cxsearch.errors import ArchiveError, InputError, brief
+from cxsearch.formats.json_game import from_json
+from cxsearch.games import exact
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import Shape
+from cxsearch.games.space import Space
+from cxsearch.problem.question import ALWAYS, Claim, Condition, Objective, Subject
+
+FORMAT = "cxsearch-finding/2"
+FORMATS = ("cxsearch-finding/1", FORMAT)
+KINDS = ("proof", "counterexample", "witness", "objective", "game")
+PYTHON = "python:"
+
+TEXT = str | None
+_CONDITION = {"text": str}
+OBJECTIVE = {"measure": str, "concept": str}
+CLAIM = {"name": TEXT, "claim": _CONDITION}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One file of an archive. An attribute that rests on a damaged part of it raises ArchiveError."""
+
+    path: Path
+    kind: str
+    """`objective`, `counterexample`, `witness`, `game` or `proof`."""
+    space: Space
+    """Of a proof, the last of its shapes."""
+    value: Fraction | None
+    """Q, for an objective."""
+    document: dict[str, Any] = field(repr=False)
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def evaluator(self) -> str:
+        return str(self.document["scope"]["evaluator"])
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        return (self.space.shape,)
+
+    @property
+    def profiles(self) -> int:
+        return prod(self.space.shape)
+
+    @property
+    def title(self) -> str:
+        """The subject on one line: a claim's name or text, or the measure and the concept."""
+        subject = self.document["subject"]
+        if self.kind == "game":
+            return "sets and Q"
+        if self._is_claim and subject["name"]:
+            return str(subject["name"])
+        head = subject["claim"]["text"] if self._is_claim else "{measure} {concept}".format(**subject)
+        return f"{head} where {subject['assume']['text']}" if subject.get("assume") else str(head)
+
+    @property
+    def _is_claim(self) -> bool:
+        return is_claim(self.document)
+
+    @cached_property
+    def subject(self) -> Subject | None:
+        """In place of a Python predicate stands one that gives the recorded answer."""
+        if self.kind == "game":
+            return None
+        given, exists = self.document["subject"], self.kind == "witness"
+        with reading(self.path):
+            assume = _condition(given["assume"], True) if given.get("assume") else ALWAYS
+            if self._is_claim:
+                return Claim(_condition(given["claim"], exists), assume, exists, given["name"])
+            return Objective.of(given["measure"], given["concept"], assume)
+
+    def read_game(self, tables: dict[str, Any]) -> Game:
+        with reading(self.path):
+            if (game := from_json(tables)).shape != self.space.shape:
+                raise InputError("a table does not have the scope's shape")
+        return game
+
+
+def is_claim(document: dict[str, Any]) -> bool:
+    kind = document["kind"]
+    return kind in ("counterexample", "witness") or (kind == "proof" and "claim" in document["subject"])
+
+
+def load_document(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise ArchiveError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise ArchiveError(f"{path}: damaged, not valid JSON ({error})") from None
+
+
+def check_head(path: Path, document: Any) -> None:
+    """Refuse a document whose format, kind or subject cannot be read."""
+    found = document.get("format") if isinstance(document, dict) else None
+    if not str(found).startswith("cxsearch-finding/"):
+        raise ArchiveError(f'{path}: not a finding; it lacks "format": "{FORMAT}"')
+    if found not in FORMATS:
+        raise ArchiveError(f"{path}: the format {brief(found)} is newer than {FORMAT}; upgrade cxsearch")
+    with reading(path):
+        conform(document, {"kind": str, "subject": dict})
+        if (kind := document["kind"]) not in KINDS:
+            raise InputError(f"the kind {brief(kind)} is unknown")
+        layout = {} if kind == "game" else CLAIM if is_claim(document) else OBJECTIVE
+        assumption = {"assume": _CONDITION} if document["subject"].get("assume") else {}
+        conform(document["subject"], {**layout, **assumption}, "subject.")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ArchiveError(f"{path}: damaged, {error}") from None
+
+
+def conform(given: dict[str, Any], layout: dict[str, Any], place: str = "") -> None:
+    for key, kind in layout.items():
+        if key not in given:
+            raise InputError(f"{place}{key} is missing")
+        if not isinstance(given[key], dict if isinstance(kind, dict) else kind):
+            raise InputError(f"{place}{key} cannot be {brief(given[key])}")
+        if isinstance(kind, dict):
+            conform(given[key], kind, f"{place}{key}.")
+
+
+def number(text: str | None) -> Fraction | None:
+    return None if text is None else exact.rational(text)
+
+
+def _condition(given: dict[str, Any], answer: bool) -> Condition:
+    if given["text"].startswith(PYTHON):
+        return Condition.parse(named(given["text"], lambda _: answer))
+    let = given.get("let", {})
+    if not isinstance(let, dict) or not all(isinstance(text, str) for text in let.values()):
+        raise InputError(f"let cannot be {brief(let)}")
+    return Condition.parse(given["text"], let)
+
+
+def named(name: str, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    if not name.isprintable():
+        raise InputError(f"{brief(name)} is not the name of a function")
+    function.__name__ = name.removeprefix(PYTHON)
+    return function

@@ -1,0 +1,82 @@
+"""Proving an archived proof again, with no lemma but those that it names."""
+
+from dataclasses import replace
+from math import prod
+
+from cxsearch.archive.entry import Entry
+from cxsearch.archive.finding import Finding
+from cxsearch.archive.proof_finding import ProofFinding, Shown
+from cxsearch.archive.recheck import Check, recheck
+from cxsearch.errors import CxsearchError
+from cxsearch.games.exact import Number
+from cxsearch.games.shapes import shape_text
+from cxsearch.lemmas.registry import LEMMAS, floor
+from cxsearch.problem.question import Claim, Question, Witness
+from cxsearch.problem.statement import Statement
+from cxsearch.search.campaign import bounding
+from cxsearch.search.driver import drive
+from cxsearch.search.hunting import Hunts, Plan
+from cxsearch.search.repeating import Repeating
+from cxsearch.search.settings import Settings
+
+_LATE = "but that was not proved again in the time allowed"
+
+
+def reprove(entry: Entry, time: Number = 60, jobs: int | None = None) -> Check:
+    """`recheck`, and then the entry's proof or its solver's bound. One that is not proved within `time` fails."""
+    check = recheck(entry)
+    settings = Settings.parse({"time": time, "jobs": jobs, "save": False, "findings": entry.path.parent})
+    if check.differences:
+        return check
+    try:
+        if isinstance(entry, ProofFinding):
+            without = frozenset(LEMMAS) - set(entry.proof.lemmas)
+            if isinstance(entry.subject, Claim):
+                differences = _claim(entry, without, settings)
+            else:
+                differences = _bound(
+                    replace(entry.questions[0], without=without), entry.shown, entry.witness, settings
+                )
+        elif isinstance(entry, Finding) and entry.question and entry.shown:
+            differences = _bound(entry.question, entry.shown, entry.witness, settings)
+        else:
+            return check
+    except CxsearchError as error:
+        differences = [str(error)]
+    return Check(tuple(f"proof: {line}" for line in differences), repeated=not differences)
+
+
+def _claim(entry: ProofFinding, without: frozenset[str], settings: Settings) -> list[str]:
+    first, settings = entry.questions[0], replace(settings, engine="z3")
+    assert isinstance(first.subject, Claim)
+    space, shapes = first.space, tuple(sorted(entry.shapes, key=prod))
+    scope = space.game_class, (first.evaluator,), space.hide, space.epsilon
+    plan = Plan(Statement(first.subject, *scope, without=tuple(without)), shapes)
+    for question in entry.questions:
+        settings.check(question)
+    (verdict,) = drive(settings, lambda resources: Hunts(resources, [plan], from_archive=False))
+    if verdict.game:
+        return [f"the claim is false: a {shape_text(verdict.game.shape)} game refutes it: {verdict.game!r}"]
+    differences = []
+    for shape in shapes:
+        expected = "vacuous" if shape in entry.shown.vacuous_on else "proved"
+        actual = "proved" if shape in verdict.proved else "vacuous" if shape in verdict.empty else None
+        if actual != expected:
+            differences.append(
+                f"on {shape_text(shape)}: expected {expected}, " + (f"actual {actual}" if actual else _LATE)
+            )
+    return differences
+
+
+def _bound(question: Question, shown: Shown, witness: Witness | None, settings: Settings) -> list[str]:
+    # If a lemma gives the bound, only games that approach it are wanted, and any engine may find those.
+    if floor(bounding(question)).bound < shown.bound:
+        settings = replace(settings, engine="z3")
+    (result,) = drive(settings, lambda resources: Repeating(resources, question, shown, witness))
+    if result.value is not None and shown.bound.covers(result.value):
+        return [f"the bound is false: this game has Q = {result.value}: {result.game!r}"]
+    if shown.follows_from(result):
+        return []
+    if result.infimum is not None and result.infimum != shown.infimum:
+        return [f"expected {shown.text}, actual infimum {result.infimum}"]
+    return [f"expected {shown.text}, {_LATE}"]

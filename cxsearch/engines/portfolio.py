@@ -1,0 +1,28 @@
+"""All engines. Under `auto`, each that applies takes turns with the others."""
+
+from cxsearch.engines.annealing.engine import Annealing
+from cxsearch.engines.annealing.walking import Walking
+from cxsearch.engines.cpsat import Grids, Refining
+from cxsearch.engines.engine import AUTO, Engine
+from cxsearch.engines.growing import Growing
+from cxsearch.engines.proving import Proving
+from cxsearch.engines.sampling import Drawing
+from cxsearch.engines.stacking import Stacking
+
+PROVING, DRAWING = Proving(), Drawing()
+ENGINES: tuple[Engine, ...] = (
+    PROVING,
+    Growing(),
+    Refining(),
+    Stacking(),
+    Annealing(),
+    Walking(),
+    Grids(),
+    DRAWING,
+)
+"""Of lanes that rank alike, the earlier engine's goes first."""
+CHOICES = (AUTO, *sorted({option for engine in ENGINES for option in engine.options}))
+
+
+def chosen(choice: str) -> list[Engine]:
+    return [engine for engine in ENGINES if choice in (AUTO, *engine.options)]

@@ -1,0 +1,77 @@
+"""Where tasks run. The thread that schedules them runs none, so it can always keep time and save."""
+
+import atexit
+import threading
+from concurrent.futures import Future
+
+from cxsearch.runtime.budget import POLL
+from cxsearch.runtime.tasks import Order, Outcome, perform
+
+# Long enough for a compilation to finish.
+_SECONDS_AT_EXIT = 20
+
+_stragglers: list[threading.Thread] = []
+
+
+class WorkerLost(Exception):
+    """A worker died under a task, which can be run again."""
+
+
+class Workers:
+    jobs: int = 1
+    """How many tasks run at once."""
+
+    def submit(self, order: Order) -> Future[Outcome]:
+        raise NotImplementedError
+
+    def check(self, finished: int, last: bool) -> None:
+        """Raise WorkerError if tasks can no longer run. `finished` tasks have come back so far."""
+
+    def stop(self) -> None:
+        """Ask the running tasks to hand in what they have."""
+
+    def close(self) -> None:
+        """Leave nothing running."""
+
+
+class OneThread(Workers):
+    """One task at a time in this process, which needs no start-up and no pickling."""
+
+    def __init__(self) -> None:
+        self._stop = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def submit(self, order: Order) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(perform(order, self._stop))
+            except BaseException as error:
+                future.set_exception(error)
+
+        self._thread = threading.Thread(target=run, name="cxsearch task", daemon=True)
+        self._thread.start()
+        return future
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def close(self) -> None:
+        """A thread cannot be killed. One that is still busy ends when it next looks at its budget."""
+        self.stop()
+        if self._thread:
+            self._thread.join(2 * POLL)
+            _stragglers[:] = [thread for thread in (*_stragglers, self._thread) if thread.is_alive()]
+
+
+def straggling() -> bool:
+    """Whether a task of an ended search is still running in this process."""
+    return any(thread.is_alive() for thread in _stragglers)
+
+
+@atexit.register
+def _await_stragglers() -> None:
+    """Native code can crash if Python shuts down around it."""
+    for thread in _stragglers:
+        thread.join(_SECONDS_AT_EXIT)

@@ -1,0 +1,111 @@
+"""Archiving a search's witnesses and proofs, as it goes and at its end.
+
+While it runs, each result has at most one *interim* finding for its game and one for its proof, and each
+better one replaces the last. They are whole findings, so a search that is killed leaves its best in the archive.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from uuid import uuid4
+
+from cxsearch.archive.finding import Provenance
+from cxsearch.archive.new_entries import NewEntry, NewFinding, NewProof
+from cxsearch.errors import CxsearchError
+from cxsearch.problem.results import Minimum, Result
+from cxsearch.proofs.export import export
+from cxsearch.runtime.budget import Budget
+from cxsearch.search.job import R
+from cxsearch.search.settings import Settings
+
+Key = tuple[object, type]
+"""What a result is about, and the kind of entry."""
+
+
+class Keeper:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._token = settings, uuid4().hex[:8]
+        self._entries: dict[Key, NewEntry] = {}
+        self._kept: dict[Key, NewEntry] = {}
+        self._interim: dict[Key, Path] = {}
+
+    def update(self, results: Sequence[Result]) -> None:
+        """Take note of the results as they stand."""
+        for result in results if self._settings.save else ():
+            for entry in self._entries_of(result):
+                # An entry remembers that it has been checked, so an equal one does not replace it.
+                if self._entries.get(key := (result.about, type(entry))) != entry:
+                    self._entries[key] = entry
+
+    def _entries_of(self, result: Result) -> Iterator[NewEntry]:
+        how = Provenance(result.command, result.engine or "", self._settings.seed)
+        if isinstance(result, Minimum):
+            how = replace(
+                how, lower_bound=result.lower_bound, infimum=result.infimum, attained=result.attained
+            )
+        if result.question and result.witness:
+            yield NewFinding(result.question, result.witness, how)
+        if proof := NewProof.of(result, how):
+            yield proof
+
+    @property
+    def seconds_to_finish(self) -> float:
+        return sum(entry.seconds_to_save for entry in self._entries.values())
+
+    def _in_order(self) -> list[tuple[Key, NewEntry]]:
+        """Smallest first, since a game makes its copies in larger shapes redundant."""
+        return sorted(self._entries.items(), key=lambda item: item[1].profiles)
+
+    def save_interim(self, budget: Budget) -> bool:
+        """Save what has changed, and say if anything had."""
+        changed = [(key, entry) for key, entry in self._in_order() if self._kept.get(key) is not entry]
+        for key, entry in changed:
+            if budget.seconds <= 0:
+                break
+            self._kept[key] = entry
+            # The last save will meet the same trouble, and report it.
+            with suppress(CxsearchError):
+                path = self._settings.archive.put(entry, self._token)
+                if self._token in path.name and path not in self._interim.values():
+                    self._discard(key)
+                    self._interim[key] = path
+        return bool(changed)
+
+    def _discard(self, key: Key) -> None:
+        if path := self._interim.pop(key, None):
+            with suppress(OSError):
+                path.unlink()
+
+    def finish(self, results: Sequence[R], byproducts: Sequence[Result]) -> tuple[R, ...]:
+        """The results with their findings. If the archive fails, a result says why and keeps its witness."""
+        self._entries, earlier = {}, self._entries
+        self.update([*results, *byproducts])
+        saved: dict[Key, Path | str] = {}
+        for key, entry in self._in_order():
+            try:
+                saved[key] = self._settings.archive.put(earlier[key] if earlier.get(key) == entry else entry)
+            except CxsearchError as error:
+                saved[key] = str(error)
+        for key in list(self._interim):
+            if not isinstance(saved.get(key), str):
+                self._discard(key)
+        return tuple(self._with_files(result, saved) for result in results)
+
+    def _with_files(self, result: R, saved: dict[Key, Path | str]) -> R:
+        if not (result.witness or result.proof):
+            return result
+        outcomes = (
+            [saved.get((result.about, kind)) for kind in (NewFinding, NewProof)] if saved else [None, None]
+        )
+        finding, proof_finding = (x if isinstance(x, Path) else None for x in outcomes)
+        problems, proof = [x for x in outcomes if isinstance(x, str)], result.proof
+        if proof:
+            proof = replace(proof, finding=proof_finding)
+            # A frontier lists thousands of shapes that it never opened, each with a lemma's bound.
+            if self._settings.queries and (proof.solver or result.witness):
+                try:
+                    proof = replace(proof, queries=export(result, self._settings.queries))
+                except OSError as error:
+                    problems.append(f"cannot write to {self._settings.queries}: {error.strerror}")
+        return replace(result, finding=finding, proof=proof, unsaved=problems[0] if problems else None)
