@@ -245,10 +245,10 @@ def test_a_folder_outside_the_project_does_not_move_the_rootdir(through, tmp_pat
             "project/check_it.py": "def test_it(pytestconfig):\n    assert pytestconfig.option.mine\n",
             "outside/pytest.ini": "[pytest]\naddopts = --unknown",
             "outside/conftest.py": "raise SystemExit('the wrong project')",
-            "outside/law.toml": TRUE,
+            "laws/true.toml": TRUE,
         }
     )
-    words = ["--cxsearch-findings", "../outside", "--cxsearch-claims", "../outside"]
+    words = ["--cxsearch-findings", "../outside", "--cxsearch-claims", "../laws"]
     typed, inherited = (words, "") if through == "command line" else ([], " ".join(words))
     output = pytest_output(*typed, "-m", "not cxsearch", cwd="project", PYTEST_ADDOPTS=inherited)
     assert f"rootdir: {tmp_path / 'project'}" in output
