@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from random import Random
 
 import numpy as np
 import pytest
@@ -70,8 +71,10 @@ def test_the_interesting_cases_are_common(name):
 
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_games_shrink_to_the_trivial_one(name):
-    game = find(STRATEGIES[name](epsilon="1/10"), lambda game: True)
-    assert (game.shape, game.welfare[0, 0]) == ((1, 1), 1)
+    # One seed can be lucky: a larger game that takes fewer draws traps the shrinker only if it is met.
+    for seed in range(3):
+        game = find(STRATEGIES[name](epsilon="1/10"), lambda game: True, random=Random(seed))
+        assert (game.shape, game.welfare[0, 0]) == ((1, 1), 1), seed
 
 
 def test_a_changed_outcome_shrinks_to_one_step_of_epsilon():
