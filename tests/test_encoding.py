@@ -1,29 +1,30 @@
-"""The solvers' reading of a claim against the evaluator's, and each speed device against the plain model."""
+"""The solvers' reading of a claim against the evaluator's."""
 
 from fractions import Fraction as F
-from itertools import permutations, product
+from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import cxsearch as cx
+from cxsearch.encoding.givens import Givens
 from cxsearch.encoding.terms import Terms
 from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.engines.scoring import witness_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import CLASSES, Space
-from cxsearch.lemmas.loss_bound import Bound, floor
+from cxsearch.lemmas.registry import IN_QUERIES, ONE_CASE
+from cxsearch.problem.bound import Bound
 from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
-from cxsearch.proofs.query import Query, Symmetry
+from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.cpsat_grid import Grid
 from cxsearch.solvers.linear import Lin, every, no, some
 from cxsearch.solvers.model import Model, Range
 from cxsearch.solvers.z3_reals import Reals
 from cxsearch.strategies import games
-from cxsearch.witnesses.embedding import select
 from cxsearch.witnesses.pattern import Pattern
 
 
@@ -84,7 +85,7 @@ def members(space):
 
 def satisfiable(terms, solver, formula):
     while (values := solver.solve([formula])) is not None:
-        if not any([potentials.refine(values) for potentials in terms.potentials.values()]):  # noqa: C419
+        if not terms.refine(values):
             return True
     return False
 
@@ -97,10 +98,9 @@ def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evalu
     question = Question(claim, space, parse_evaluator(evaluator))
     witness = witness_of(question, data.draw(members(space)), member)
     evaluation = question.evaluation(witness)
-    if evaluation.failure.reduced is None:
-        return
+    assume(evaluation.failure.reduced is not None)
     model = Model(Budget())
-    terms = Terms(Unknowns(model, question, anchored=False))
+    terms = Terms(Unknowns(model, question, Givens()))
     truth = terms(claim.test.tree)
     model.add(terms.unknowns.equal_to(witness))
     solver = Reals(model)
@@ -108,8 +108,7 @@ def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evalu
         # The grid solver looks only within a box, on a grid that here must hold the game.
         tables = [*witness.game.utilities, *(witness.proxy or witness.game).utilities, witness.game.welfare]
         entries = [x for table in tables for x in np.asarray(table).ravel()]
-        if max(map(abs, entries)) > 1 or not model.linear:
-            return
+        assume(max(map(abs, entries)) <= 1 and model.linear)
         solver = Grid(model, int(np.lcm.reduce([x.denominator for x in entries])))
     readings = {True: truth.true, False: truth.false, None: no(some([truth.true, truth.false]))}
     assert [key for key, formula in readings.items() if satisfiable(terms, solver, formula)] == [
@@ -118,84 +117,20 @@ def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evalu
 
 
 OBJECTIVES = st.builds(
-    Objective, st.sampled_from(["q-minus", "q-plus"]), st.sampled_from(["pne", "abr", "ss", "ss"])
+    Objective.of, st.sampled_from(["q-minus", "q-plus"]), st.sampled_from(["pne", "abr", "ss", "ss"])
 )
-DEVICE_SHAPES = [(2, 2), (3, 2), (2, 3), (2, 2, 2), (3, 1, 2), (2, 2, 1, 1)]
-
-
-def relabellings(witness):
-    return (
-        select(witness, actions) for actions in product(*(permutations(range(k)) for k in witness.game.shape))
-    )
-
-
-@settings(max_examples=120)
-@given(OBJECTIVES, spaces(DEVICE_SHAPES), st.sampled_from([*EVALUATORS, "every"]), st.data())
-def test_the_cases_keep_a_copy_of_every_game_at_its_own_value(objective, space, evaluator, data):
-    question, witness = (
-        Question(objective, space, parse_evaluator(evaluator)),
-        Witness(data.draw(members(space))),
-    )
-    if (value := question.value(witness)) is None:
-        return
-    assert not floor(question).covers(value)
-    query = Query(question, Budget(), Symmetry.DESCENT)
-    # Where players can trade places too, the copy is not pinned, and only its value must survive.
-    copies = some(query.unknowns.equal_to(copy) for copy in relabellings(witness) if copy.game in space)
-    if space.hide in ("1:2,2:1", "all:2") or len(space.shape) > 3:
-        copies = True
-    solver, cases = Reals(query.model), some(map(every, query.cases))
-    assert query.find(solver, [copies, cases], Bound(value, True)) is not None
-    if copies is not True:
-        assert query.find(solver, [copies, cases], Bound(value)) is None
-
-
-def infimum(question, symmetry):
-    query, bound = Query(question, Budget(), symmetry), Bound(F(2))
-    solver = Reals(query.model)
-    for case in query.cases:
-        while witness := query.find(solver, case, bound):
-            pattern = Pattern(question, witness, question.value(witness), Budget())
-            bound = Bound(pattern.limit, pattern.readable(pattern.limit) is None)
-    return bound
-
-
-@pytest.mark.parametrize(
-    ("game_class", "shape", "hide", "evaluator"),
-    [
-        ("potential", "3x2", "1:2", "mean"),
-        ("potential", "2x3", "1:2", "median"),
-        ("potential", "2x2", "1:2,2:1", "max"),
-        ("identical", "2x2x2", "1:2,1:3", "min"),
-        ("identical", "2x2x2", "all:2", "hurwicz:1/3"),
-        ("potential", "2x2x2", "1:2", "sum"),
-        ("marginal", "3x2", "1:2", "max"),
-        ("general", "2x2", "1:2", "max"),
-        ("identical", "2x2x2", "1:2", "every"),
-    ],
-)
-@pytest.mark.parametrize(
-    "objective",
-    [Objective.of("q-minus", "abr"), Objective.of("q-plus", "ss"), Objective.of("q-minus", "ss")],
-    ids=str,
-)
-def test_the_devices_leave_the_infimum_of_the_plain_model(game_class, shape, hide, evaluator, objective):
-    question = Question(objective, Space.parse(game_class, shape, "1/10", hide), parse_evaluator(evaluator))
-    plain = infimum(question, Symmetry.NONE)
-    assert infimum(question, Symmetry.DESCENT) == infimum(question, Symmetry.ORDERED) == plain
-    assert floor(question) <= plain
 
 
 @pytest.mark.parametrize("evaluator", ["max", "mean"])
 @pytest.mark.parametrize(("measure", "concept"), list(product(["q-minus", "q-plus"], ["pne", "abr", "ss"])))
 def test_the_grid_optimum_is_that_of_enumeration(measure, concept, evaluator):
     space = Space.parse("identical", "3x2", "1/3")
-    question = Question(Objective(measure, concept), space, parse_evaluator(evaluator))
+    question = Question(Objective.of(measure, concept), space, parse_evaluator(evaluator))
     rows = [(a, b) for a in range(4) for b in range(4) if abs(a - b) <= 1]
     tables = (w for w in product(rows, repeat=3) if max(map(max, w)) == 3)
     least = min(q for w in tables if (q := question.value(Witness(cx.Game(welfare=w)))) is not None)
-    query = Query(question, Budget(), Symmetry.DESCENT)
-    solver, cases = Grid(query.model, 3), some(map(every, query.cases))
+    query = Query(question, Budget(), IN_QUERIES)
+    solver, cases = Grid(query.model, 3), some(every(case.formulas) for case in query.cases)
     assert question.value(query.find(solver, [cases], Bound(least, True))) == least
     assert query.find(solver, [cases], Bound(least)) is None
 
@@ -212,10 +147,10 @@ def test_a_pattern_holds_witnesses_as_near_its_limit_as_asked(objective, space, 
         Question(objective, space, parse_evaluator(evaluator)),
         Witness(data.draw(members(space))),
     )
-    if (value := question.value(witness)) is not None:
-        pattern = Pattern(question, witness, value, Budget())
-        assert pattern.limit <= value
-        assert question.value(pattern.readable(pattern.limit + F(1, 10**9))) <= pattern.limit + F(1, 10**9)
+    assume((value := question.value(witness)) is not None)
+    pattern = Pattern(question, witness, value, Budget())
+    assert pattern.limit <= value
+    assert question.value(pattern.readable(pattern.limit + F(1, 10**9))) <= pattern.limit + F(1, 10**9)
 
 
 def test_cpsat_neither_truncates_nor_wraps():
@@ -233,6 +168,6 @@ def test_running_out_is_never_read_as_unsatisfiable():
         Objective.of("q-plus", "ss"), Space.parse("identical", "3x2x3", "1/100"), parse_evaluator("max")
     )
     for solver in (Reals, lambda model: Grid(model, 100)):
-        query = Query(question, Budget(work=0.001), Symmetry.ORDERED)
+        query = Query(question, Budget(work=0.001), ONE_CASE)
         with pytest.raises(Undecided):
             query.find(solver(query.model), bound=Bound(F(97, 100)))

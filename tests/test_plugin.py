@@ -38,7 +38,9 @@ cxsearch.verify = verify
 
 def save(welfare, folder="findings", **bounds):
     game = Game(welfare=welfare)
-    question = Question(Objective.of("q-minus", "abr"), Space.parse("identical", game.shape), parse_evaluator("min"))
+    question = Question(
+        Objective.of("q-minus", "abr"), Space.parse("identical", game.shape), parse_evaluator("min")
+    )
     return Archive(folder).save(question, Witness(game), Provenance("cxsearch minimize", "z3", **bounds))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from cxsearch.errors import InputError, LimitError, brief
 from cxsearch.games.shapes import MAX_PLAYERS
@@ -22,6 +23,11 @@ def parse_hide(hide: HideLike) -> str:
         hide = (
             ",".join(":".join(map(str, p)) if isinstance(p, tuple | list) else str(p) for p in pairs) or NONE
         )
+    return _plain(hide)
+
+
+@lru_cache(256)
+def _plain(hide: str) -> str:
     spelled = set()
     for word in re.split(r"\s*[,;]\s*|\s+", re.sub(r"\s*:\s*", ":", hide.strip().lower())):
         if word == NONE:
@@ -51,7 +57,11 @@ def default_hide(players: int) -> str:
 
 def parse_links(hide: HideLike, players: int) -> Links:
     """The links that `hide` names in a game of so many players."""
-    text = parse_hide(hide)
+    return _links(parse_hide(hide), players)
+
+
+@lru_cache(256)
+def _links(text: str, players: int) -> Links:
     if (needed := players_named(text)) > players:
         raise InputError(f"links {text} need Player {needed}, but the game has {players} player(s)")
     links = set()

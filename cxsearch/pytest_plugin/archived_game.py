@@ -15,7 +15,8 @@ import cxsearch
 from cxsearch.errors import CxsearchError, InputError, whole_number
 from cxsearch.pytest_plugin.options import Options
 from cxsearch.pytest_plugin.summary import Summary
-from cxsearch.pytest_plugin.text import printable, rendered
+from cxsearch.pytest_plugin.text import rendered
+from cxsearch.text import inert
 
 if TYPE_CHECKING:
     from cxsearch.archive.finding import Finding
@@ -54,7 +55,7 @@ class ArchivedGames:
         if findings := self.findings(_limit(metafunc.definition.get_closest_marker("cxsearch"))):
             return [pytest.param(finding.game, id=finding.id) for finding in findings]
         if self.options.archive_is_named or b"cxsearch" in metafunc.definition.path.read_bytes():
-            skip = pytest.mark.skip(reason=printable(f"no game for it in {self.options.archive.folder}"))
+            skip = pytest.mark.skip(reason=inert(f"no game for it in {self.options.archive.folder}"))
             return [pytest.param(None, id="none", marks=skip)]
         # Nothing says that the test is meant for us. A fixture that its project has lost must stay an error.
         return []
@@ -73,7 +74,7 @@ class ArchivedGames:
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if isinstance(fault := self._argument(item), _Fault):
-            pytest.fail(printable(fault.message), pytrace=False)
+            pytest.fail(inert(fault.message), pytrace=False)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:

@@ -22,7 +22,7 @@ class Collection:
         declared = self.declared and os.path.realpath(file_path) in self.declared
         kind = Kind.CLAIM if declared else recognise(file_path)
         if kind is Kind.FINDING:
-            return FindingFile.from_parent(parent, path=file_path)
+            return FindingFile.from_parent(parent, path=file_path, options=self.options)
         if kind is Kind.CLAIM or (kind and parent.session.isinitpath(file_path)):
             return ClaimFile.from_parent(parent, path=file_path, options=self.options, summary=self.summary)
         # Pytest also shows us the neighbours of a file that it was asked for.

@@ -10,7 +10,8 @@ import cxsearch
 from cxsearch.errors import CxsearchError
 from cxsearch.pytest_plugin.options import Options
 from cxsearch.pytest_plugin.summary import NOT_CHECKED, NOT_PROVED, OUTCOME, Outcome, Summary
-from cxsearch.pytest_plugin.text import printable, rendered
+from cxsearch.pytest_plugin.text import rendered
+from cxsearch.text import inert, visible
 
 if TYPE_CHECKING:
     from cxsearch.problem.results import Verdict
@@ -23,26 +24,39 @@ class _Item(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, CxsearchError):
-            return printable(str(excinfo.value))
+            return inert(str(excinfo.value))
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, printable(f"{self.name} {self.path.name}")
+        return self.path, 0, inert(f"{self.name} {self.path.name}")
 
     def record(self, outcome: Outcome) -> None:
         self.user_properties.append((OUTCOME, outcome.value))
 
 
 class FindingItem(_Item):
-    def runtest(self) -> None:
-        from cxsearch.archive.finding import Finding
-        from cxsearch.archive.recheck import recheck
+    def __init__(self, *, options: Options, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.options = options
 
-        check = recheck(Finding.read(self.path))
+    def runtest(self) -> None:
+        from cxsearch.archive.recheck import recheck
+        from cxsearch.archive.store import read_entry
+
+        entry = read_entry(self.path)
+        if self.options.prove:
+            from cxsearch.commands.reprove import reprove
+
+            check = reprove(entry, self.options.proof_seconds, jobs=1)
+        else:
+            check = recheck(entry)
         if check.differences:
             raise CxsearchError("\n".join(check.differences))
         self.user_properties += [(NOT_CHECKED, note) for note in check.unchecked]
-        self.record(Outcome.CHECKED_IN_PART if check.unchecked else Outcome.CHECKED)
+        if check.repeated or entry.kind == "proof":
+            self.record(Outcome.REPEATED if check.repeated else Outcome.NOT_REPEATED)
+        else:
+            self.record(Outcome.CHECKED_IN_PART if check.unchecked else Outcome.CHECKED)
 
 
 class ClaimItem(_Item):
@@ -86,8 +100,6 @@ def _fault(verdict: "Verdict", require_proof: bool) -> str | None:
 
 
 def _title(verdict: "Verdict") -> str:
-    from cxsearch.text import visible
-
     return visible(verdict.claim) + (f" under {verdict.evaluator}" if verdict.evaluator else "")
 
 
@@ -108,8 +120,12 @@ def _account(verdicts: Sequence["Verdict"]) -> str:
 
 
 class FindingFile(pytest.File):
+    def __init__(self, *, options: Options, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.options = options
+
     def collect(self) -> Iterator[pytest.Item]:
-        yield FindingItem.from_parent(self, name="finding")
+        yield FindingItem.from_parent(self, name="finding", options=self.options)
 
 
 class ClaimFile(pytest.File):

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, NoReturn
 import pytest
 
 from cxsearch.pytest_plugin.recognition import CONFIGURATION
-from cxsearch.pytest_plugin.text import printable
+from cxsearch.text import inert
 
 if TYPE_CHECKING:
     from cxsearch.archive.store import Archive
 
-_SECONDS = 10
+_SECONDS, _PROOF_SECONDS = 10, 60
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,13 +36,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="the archive (default: [tool.cxsearch] in pyproject.toml, else ./findings)",
     )
     group.addoption(
-        "--cxsearch-time", type=float, metavar="SECONDS", help=f"time for each claim (default: {_SECONDS})"
+        "--cxsearch-time",
+        type=float,
+        metavar="SECONDS",
+        help=f"time for each claim (default: {_SECONDS}) or archived proof ({_PROOF_SECONDS})",
     )
     group.addoption(
         "--cxsearch-require-proof",
         action="store_true",
         default=None,
         help="fail a claim that is neither settled nor proved",
+    )
+    group.addoption(
+        "--cxsearch-prove", action="store_true", default=None, help="prove each archived proof again"
     )
     parser.addini("cxsearch_claims", "claim files, and folders in which every .toml is a claim", type="args")
 
@@ -55,7 +61,9 @@ class Options:
     requested_claims: tuple[Path, ...]
     findings: Path | None
     seconds: float
+    proof_seconds: float
     require_proof: bool
+    prove: bool
 
     @classmethod
     def read(cls, config: pytest.Config) -> Options:
@@ -73,7 +81,9 @@ class Options:
             tuple(_claims("--cxsearch-claims", start, given.cxsearch_claims or ())),
             findings,
             seconds,
+            given.cxsearch_time or _PROOF_SECONDS,
             bool(given.cxsearch_require_proof),
+            bool(given.cxsearch_prove),
         )
 
     @cached_property
@@ -100,7 +110,7 @@ class Options:
 
 
 def _refuse(message: str) -> NoReturn:
-    raise pytest.UsageError(printable(message))
+    raise pytest.UsageError(inert(message))
 
 
 def _claims(option: str, base: Path, places: Iterable[str]) -> Iterator[Path]:

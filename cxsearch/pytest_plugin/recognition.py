@@ -19,7 +19,7 @@ CONFIGURATION = ("pyproject.toml", "pytest.toml")
 _HEAD = 2**20
 _CLASS = "identical|marginal|potential|general"
 _FORMAT = re.compile(rb'"format"\s*:\s*"cxsearch-finding/')
-_FINDING_NAME = re.compile(rf".+-(?:{_CLASS})-.+-\d+(?:x\d+)+-[0-9a-f]{{8}}(?:-\d+)?\.json")
+_FINDING_NAME = re.compile(rf".+-(?:{_CLASS})-.+-\d+(?:x\d+)+-[0-9a-f]{{8,12}}(?:-[\w-]+)?\.json")
 
 # What only our language says, with room for one slip. `chi(G)` and `eps` belong to other fields too.
 _OWN_TERM = re.compile(
@@ -36,7 +36,7 @@ _SCOPE = {
     "shapes": r"\d+(?:\s*[x×,]\s*\d+)+|\[\d+(?:, \d+)+\]",
     "hide": r"(?:\d+|all):(?:\d+|all).*",
 }
-_OTHER_KEYS = ("name", "description", "assume", "let", "expect", "epsilon", "construction")
+_OTHER_KEYS = ("name", "description", "assume", "let", "expect", "epsilon", "construction", "without")
 _TABLE = re.compile(r"^[ \t]*\[+(?!let\])[\w.\- \"']+\]", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[=:](?!=)", re.MULTILINE)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from cxsearch.pytest_plugin.text import printable
+from cxsearch.text import inert
 
 OUTCOME, NOT_PROVED, NOT_CHECKED = "cxsearch outcome", "not proved", "not checked"
 _NOTES = "cxsearch notes"
@@ -23,11 +23,14 @@ class Outcome(Enum):
     UNPROVED = "unproved"
     CHECKED = "checked in full"
     CHECKED_IN_PART = "checked in part"
+    REPEATED = "proved again"
+    NOT_REPEATED = "not repeated"
 
 
 _GROUPS = {
     "claims": (Outcome.PROVED, Outcome.SETTLED, Outcome.UNPROVED),
     "findings": (Outcome.CHECKED, Outcome.CHECKED_IN_PART),
+    "proofs": (Outcome.REPEATED, Outcome.NOT_REPEATED),
 }
 
 
@@ -49,7 +52,7 @@ class Summary:
 
     def note(self, text: str) -> None:
         """Say this at the end. A warning would fail a project that turns warnings into errors."""
-        self.notes.add(printable(text))
+        self.notes.add(inert(text))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, Any] | None:
@@ -82,9 +85,11 @@ class Summary:
         for report in sorted(self.passes, key=lambda report: report.nodeid):
             for name in names:
                 for value in _values(report, name):
-                    terminalreporter.line(printable(f"{report.nodeid}: {name}: {value}"), yellow=True)
+                    terminalreporter.line(inert(f"{report.nodeid}: {name}: {value}"), yellow=True)
         if counts[Outcome.UNPROVED]:
             terminalreporter.line("An unproved claim may be false; --cxsearch-require-proof makes it fail.")
+        if counts[Outcome.NOT_REPEATED]:
+            terminalreporter.line("--cxsearch-prove proves the archived proofs again.")
         if counts[Outcome.CHECKED_IN_PART] and NOT_CHECKED not in names:
             terminalreporter.line("-v lists the parts that were not checked.")
         for note in sorted(self.notes):

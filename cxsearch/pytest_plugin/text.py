@@ -6,13 +6,10 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
+from cxsearch.text import inert
+
 if TYPE_CHECKING:
     from rich.console import Console
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal. Unlike `visible`, it keeps the layout and needs no NumPy."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def rendered(show: "Callable[[Console], None]") -> str:
@@ -21,4 +18,4 @@ def rendered(show: "Callable[[Console], None]") -> str:
 
     with redirect_stdout(io.StringIO()) as output:
         show(console())
-    return printable(re.sub(r"\x1b\[[\d;]*m", "", output.getvalue())).rstrip()
+    return inert(re.sub(r"\x1b\[[\d;]*m", "", output.getvalue())).rstrip()

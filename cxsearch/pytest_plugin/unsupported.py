@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cxsearch.pytest_plugin.recognition import Kind, recognise
-from cxsearch.pytest_plugin.text import printable
+from cxsearch.text import inert
 
 _NEEDS = f"needs pytest 7 or later, and this is {pytest.__version__}; upgrade pytest"
 
@@ -26,4 +26,4 @@ class _Refusal:
     def pytest_collect_file(self, path: PathLike[str]) -> None:
         if recognise(Path(path)) in (Kind.CLAIM, Kind.FINDING):
             message = f"{path}: cxsearch {_NEEDS}, or pass -p no:cxsearch"
-            raise pytest.Collector.CollectError(printable(message))
+            raise pytest.Collector.CollectError(inert(message))

@@ -33,20 +33,24 @@ class Minima(Job[Minimum]):
     ) -> None:
         self.resources, self.command, self.target = resources, command, target
         self.journal = Journal(resources.settings, enabled=resume)
-        self._by_evaluator: dict[Evaluator, list[Campaign]] = defaultdict(list)
+        self._cells: dict[Evaluator, dict[Question, Campaign]] = defaultdict(dict)
         self._sources: dict[Campaign, Fraction | None] = {}
         """The cells that have had a witness, each with the last value that was announced."""
         self._passing = False
         self.campaigns = [self.open(question) for question in questions]
 
     def open(self, question: Question, enough: Bound = ANYTHING) -> Campaign:
-        new = Campaign(question, self.resources, target=self.target, enough=enough, listener=self._pass_on)
+        """The question's cell, which starts from what the others and earlier runs have found."""
+        if question in (siblings := self._cells[question.evaluator]):
+            return siblings[question]
+        siblings[question] = new = Campaign(
+            question, self.resources, target=self.target, enough=enough, listener=self._pass_on
+        )
         self._passing = True
         try:
             new.offer(*(found for x in self._sources if _serves(x, new) for found in x.library.values()))
         finally:
             self._passing = False
-        self._by_evaluator[question.evaluator].append(new)
         self.journal.restore(new)
         return new
 
@@ -57,7 +61,7 @@ class Minima(Job[Minimum]):
         told, self._sources[source] = self._sources.get(source), source.best.value if source.best else None
         self._passing = True
         try:
-            for other in self._by_evaluator[source.question.evaluator]:
+            for other in self._cells[source.question.evaluator].values():
                 if other is not source and _serves(source, other):
                     other.offer(found)
         finally:
