@@ -12,7 +12,7 @@ import json
 import operator
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
@@ -176,7 +176,10 @@ def smaller(values: Sequence[Fraction]) -> list[int]:
 
 
 class Game:
-    """Utilities and their solution sets. Each line has a hub, a negative node through which its moves pass.
+    """Utilities and their solution sets.
+
+    Each line has one best reply for a hub. All profiles of the line move to the hub for nothing, so only the
+    hub needs the moves to the others.
 
     Unless `sized`, only the best replies are those of the game meant, and not the sizes of the payoffs.
     """
@@ -189,12 +192,12 @@ class Game:
         self.replies, scaled = [], whole(*u)
         for i, line in self.lines:
             top = max(scaled[i][a] for a in line)
-            self.replies.append({a for a in line if scaled[i][a] == top})
+            self.replies.append([a for a in line if scaled[i][a] == top])
 
     @cached_property
     def pne(self) -> States:
-        pairs = zip(self.lines, self.replies, strict=True)
-        return self.states - {a for (_, line), best in pairs for a in line if a not in best}
+        content, movers = Counter(a for best in self.replies for a in best), sum(k > 1 for k in self.shape)
+        return frozenset(a for a in self.states if content[a] == movers)
 
     @property
     def strict_pne(self) -> States:
@@ -203,8 +206,10 @@ class Game:
     @cached_property
     def cycles(self) -> tuple[list[set[int]], bool]:
         """The recurrent classes of equation 3, and whether no best-reply path returns to its start."""
-        edges = [(a, ~hub) for hub, (_, line) in enumerate(self.lines) for a in line]
-        edges += [(~hub, b) for hub, best in enumerate(self.replies) for b in best]
+        edges = []
+        for (_, line), best in zip(self.lines, self.replies, strict=True):
+            hub = best[0]
+            edges += [(a, hub) for a in line if a != hub] + [(hub, b) for b in best[1:]]
         root, members = components(edges), defaultdict(set)
         for a in self.states:
             members[root.get(a, a)].add(a)
@@ -225,10 +230,17 @@ class Game:
     def certify(self, potential: Table, name: str) -> None:
         """Only the stochastic potential v balances the weights v(a) + resistance(a, b) across every cut."""
         (v, *u), edges = whole(potential, *self.u), []
-        for hub, (i, line) in enumerate(self.lines):
-            base = min(v[a] for a in line) + max(u[i][a] for a in line)
-            edges += [(v[a], a, ~hub) for a in line] + [(base - u[i][b], ~hub, b) for b in line]
-        require(min(v) == 0 and balanced(edges), f"the stochastic potential of {name} is wrong")
+        for (i, line), (hub, *_) in zip(self.lines, self.replies, strict=True):
+            for a in line:
+                if a != hub:
+                    edges += (v[a], a, hub), (v[hub] + u[i][hub] - u[i][a], hub, a)
+        # If no profile is below its hub, no other move weighs less than its way through the hub.
+        hubs_lowest = all(
+            v[a] >= v[best[0]] for (_, line), best in zip(self.lines, self.replies, strict=True) for a in line
+        )
+        require(
+            min(v) == 0 and hubs_lowest and balanced(edges), f"the stochastic potential of {name} is wrong"
+        )
         self.stable = frozenset(a for a in self.states if v[a] == 0)
 
     def rows(self, hidden: Links) -> Iterable[tuple[int, list[int], Table]]:

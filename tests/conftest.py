@@ -1,5 +1,9 @@
 import json
+import os
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -30,3 +34,15 @@ def run():
         return result
 
     return invoke
+
+
+@pytest.fixture
+def launch():
+    """Starts the command as a process of its own, with these environment variables added."""
+
+    def start(line, stdout=subprocess.PIPE, **environment):
+        words = [str(Path(sys.executable).with_name("cxsearch")), *shlex.split(line)]
+        pipes = {"stdout": stdout, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen(words, start_new_session=True, env=os.environ | environment, **pipes)
+
+    return start

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from fractions import Fraction
+from hashlib import sha256
 from itertools import permutations, product
 from pathlib import Path
 
@@ -13,7 +14,9 @@ import numpy as np
 import pytest
 
 from cxsearch import Game, InputError, reduce
+from cxsearch.archive import store
 from cxsearch.archive.finding import Finding, Provenance
+from cxsearch.archive.new_entries import NewFinding
 from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
 from cxsearch.concepts.definitions.abr import ABR
@@ -314,3 +317,35 @@ def test_symmetric_games_do_not_take_factorial_time():
         assert same_up_to_relabelling(game, shuffled(game, random))
     assert not same_up_to_relabelling(rings(*[3] * 10), shuffled(rings(*[3] * 8, 6), random))
     assert not same_up_to_relabelling(rings(*[3] * 8, 6), shuffled(rings(*[3] * 10), random))
+
+
+def test_a_save_reads_few_files_however_many_there_are(monkeypatch):
+    content = save(trap("3/5"), epsilon=1).read_bytes()
+    for k in range(1500):
+        for name in (
+            f"q-minus-abr-identical-min-2x2-{k:08x}",
+            f"q-minus-abr-identical-min-2x2-{k:012x}",
+            f"mine-{k}",
+        ):
+            Path(f"findings/{name}.json").write_bytes(content)
+    read, load = [], store.load_document
+    monkeypatch.setattr(store, "load_document", lambda path: read.append(path) or load(path))
+    first = save(trap("3/5"))
+    assert save(trap("4/5")) == first and len(read) <= 70
+    read.clear()
+    monkeypatch.setattr(
+        "cxsearch.archive.finding.load_document", lambda path: read.append(path) or load(path)
+    )
+    assert next(ARCHIVE.games(4)) == trap("3/5") and len(read) == 1
+
+
+def test_no_search_leans_on_anothers_interim_finding():
+    interim = ARCHIVE.put(NewFinding(ask(trap("1/2")), Witness(trap("1/2")), HOW), "token")
+    assert ARCHIVE.put(NewFinding(ask(trap("3/5")), Witness(trap("3/5")), HOW), "token") == interim
+    assert save(trap("3/5")) != interim
+
+
+def test_the_released_findings_are_all_there_unchanged():
+    shipped = sorted(Path(__file__).parents[1].glob("findings/*.json"))
+    released = [path.read_bytes() for path in shipped if b"cxsearch-finding/1" in path.read_bytes()]
+    assert (len(released), sha256(b"".join(released)).hexdigest()[:16]) == (53, "29655ca0668e5a96")

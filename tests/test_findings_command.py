@@ -72,10 +72,11 @@ def test_add_says_under_which_evaluators_a_claim_falls():
 
 def test_add_reads_a_statement_and_finds_a_member_of_its_family():
     Path("mine.toml").write_text('claim = "q_minus(abr) >= k"\nlet = { k = 1 }\nevaluators = ["every"]')
-    shown = answer(f"show {add('trap.json --claim mine.toml --assume eps==k')}")
+    shown = answer(f"show {add('trap.json --claim mine.toml')}")
     assert (shown["subject"]["name"], shown["scope"]["class"]) == ("mine", "potential")
     assert shown["certificates"]["proxy"]["utilities"][0] == [["0", "0"], ["3/5", "3/5"]]
     assert "with k = 1" in run("show mine").stdout
+    assert answer(f"show {add('trap.json --claim mine.toml --assume eps==k')}")["subject"]["name"] is None
 
 
 @pytest.mark.parametrize(
@@ -132,7 +133,7 @@ def test_export_to_standard_output(saved):
     assert json.loads(run("export hurwicz").stdout)["welfare"] == [["1", "0"], ["3/5", "3/5"]]
     assert "tabular" in answer("export hurwicz --format latex")["content"]
     assert run("export every --format nfg").stdout.startswith("NFG")
-    assert "finding itself" in run(f"export hurwicz --out {saved['game']}", 2).stderr
+    assert "is a finding" in run(f"export hurwicz --out {saved['game']}", 2).stderr
 
 
 def test_the_index_links_every_finding_and_is_written_only_when_asked_for(saved):

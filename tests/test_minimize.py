@@ -8,8 +8,11 @@ import pytest
 
 import cxsearch as cx
 import definitions as d
+from cxsearch.engines.stacking import stack
 from cxsearch.formats.json_game import from_json
 from cxsearch.games.links import parse_links
+from cxsearch.problem.found import judged
+from cxsearch.runtime.budget import Budget
 
 QUICK = {"jobs": 1, "save": False}
 
@@ -128,6 +131,16 @@ def test_a_seed_and_a_work_budget_repeat_a_run():
 
 
 def test_small_games_stack_into_a_long_descent():
+    (small,) = cx.minimize(shape="3x2x3", evaluator="every", epsilon="1/20", **QUICK)
+    piece = judged(small.question, small.witness, "z3")
+    stacked = stack(Budget(), small.question.at((6, 2, 6)), piece, piece, None)
+    assert (stacked.engine, small.infimum) == ("stacking", F(4, 5))
+    # Each piece loses nearly 4ε.
+    assert by_definition(stacked.witness.game, "mean", "q-minus", "abr") == stacked.value <= F(13, 20)
+    assert cx.epsilon(stacked.witness.game) <= F(1, 20)
+
+
+def test_a_long_descent_is_found_from_nothing():
     (result,) = cx.minimize(shape="8x2x8", evaluator="every", epsilon="1/7", target="1/7", work=60, **QUICK)
     assert by_definition(result.game, "mean", "q-minus", "abr") == result.value <= F(1, 7)
     assert cx.epsilon(result.game) <= F(1, 7)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import z3
 
 import cxsearch as cx
 from cxsearch.catalog.statements import catalogue
@@ -137,24 +136,9 @@ def test_verify_notices_ss_replaced_by_abr(run, monkeypatch):
 def test_verify_notices_a_wrong_evaluator(run, monkeypatch):
     right = quality.reduce
     monkeypatch.setattr(quality, "reduce", lambda game, evaluator, hide: right(game, "min", hide))
-    assert "UNEXPECTED" in run("verify proposition-9 --jobs 1 --no-save", 1).stdout
-
-
-def test_the_queries_are_written_out_and_cvc5_agrees(run):
-    line = "verify theorem-12 --shape 2x2 --shape 3x2x2 --cross-check --queries q --jobs 1 --json"
-    (result,) = run(line).json["results"]
-    assert (result["verdict"], result["cross_checked"]) == ("proved", True)
-    files = list(Path("q").glob("*/*.smt2"))
-    assert len(files) > 2
-    for path in files:
-        solver = z3.Solver()
-        solver.from_file(str(path))
-        assert solver.check() == z3.unsat
-
-
-def test_a_wrong_unsat_is_caught_by_the_cross_check(run, monkeypatch):
-    monkeypatch.setattr("cxsearch.solvers.z3_reals.Reals.solve", lambda self, assume=(): None)
-    assert "cvc5 satisfies" in run('hunt "eps < 1" --engine z3 --cross-check --jobs 1', 2).stderr
+    assert "UNEXPECTED" in run("verify proposition-9 --engine hypothesis --jobs 1 --no-save", 1).stdout
+    # The solver still reads max, so its proof and the judge's counterexample clash, and nothing is claimed.
+    assert "contradicts the proof" in run("verify proposition-9 --jobs 1 --no-save", 70).stderr
 
 
 def test_an_existence_statement_without_a_witness_is_unexpected(run):

@@ -30,6 +30,8 @@ from cxsearch.problem.question import ALWAYS, Condition, Objective, Question, Su
 
 _LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
 _WIDTH = 110
+# With many players, breaking every level would make a file mostly spaces and brackets.
+_DEEPEST_INDENT = 10
 
 
 def compose(subject: Subject | None, space: Space, failure: Failure, how: Provenance) -> dict[str, Any]:
@@ -160,13 +162,25 @@ def _versions() -> dict[str, str]:
 
 def layout(value: Any, indent: str = "", taken: int = 0) -> str:
     """JSON in which whatever fits on a line stands on one, so that tables read as tables."""
-    flat, inner = json.dumps(value), indent + "  "
-    if len(indent) + taken + len(flat) < _WIDTH or not isinstance(value, dict | list):
+    inner, nested = indent + "  ", isinstance(value, dict) or (isinstance(value, list) and _is_table(value))
+    if not nested or len(indent) > _DEEPEST_INDENT:
+        return json.dumps(value)
+    if _entries(value) < _WIDTH and len(indent) + taken + len(flat := json.dumps(value)) < _WIDTH:
         return flat
     if isinstance(value, dict):
         lines = [f"{inner}{json.dumps(key)}: {layout(x, inner, len(key) + 4)}" for key, x in value.items()]
-    elif isinstance(value[0], list):
-        lines = [inner + layout(x, inner) for x in value]
     else:
-        return flat
-    return flat[0] + "\n" + ",\n".join(lines) + "\n" + indent + flat[-1]
+        lines = [inner + layout(x, inner) for x in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return opening + "\n" + ",\n".join(lines) + "\n" + indent + closing
+
+
+def _is_table(value: list[Any]) -> bool:
+    return bool(value) and isinstance(value[0], list)
+
+
+def _entries(value: Any) -> int:
+    """How many numbers it holds, without reading a large table through."""
+    if isinstance(value, dict):
+        return sum(map(_entries, value.values()))
+    return len(value) * _entries(value[0]) if isinstance(value, list) and value else 1

@@ -1,7 +1,10 @@
 """Entries on their way into an archive: the text of each, and which stored entry would make it redundant."""
 
+import gc
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -54,6 +57,22 @@ def _content_hash(document: dict[str, Any]) -> str:
     return _hash(json.dumps({key: part for key, part in document.items() if key != "provenance"}))
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A large finding is millions of small lists, none of them garbage. Looking for some doubles the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def seconds_to_save(space: Space) -> float:
+    return _SECONDS + _SECONDS_PER_PAYOFF * space.profiles * space.players
+
+
 @lru_cache(256)
 def _stands(old: Entry) -> bool:
     return not recheck(old).differences
@@ -102,10 +121,7 @@ class NewEntry:
 
     @property
     def seconds_to_save(self) -> float:
-        return (
-            _SECONDS
-            + ("content" not in vars(self)) * _SECONDS_PER_PAYOFF * self.profiles * self.space.players
-        )
+        return _SECONDS if "content" in vars(self) else seconds_to_save(self.space)
 
     @cached_property
     def words(self) -> str:
@@ -120,6 +136,7 @@ class NewEntry:
         )
 
     @cached_property
+    @_without_collector()
     def content(self) -> tuple[str, bytes]:
         """The file's name without its ending, and its text, which the checker has accepted."""
         try:

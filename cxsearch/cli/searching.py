@@ -21,6 +21,7 @@ from cxsearch.cli.common import (
 )
 from cxsearch.errors import Interrupted
 from cxsearch.runtime import signals
+from cxsearch.runtime.budget import Budget
 
 Decorator = Callable[[Any], Any]
 Results = tuple[Any, ...]
@@ -145,7 +146,9 @@ def run(
                 raise
             failure = error
         try:
-            status = show(results) or FINE
+            # The time is up, so explaining a game must not start to compile a kernel.
+            with Budget(deadline=time.monotonic()).in_force():
+                status = show(results) or FINE
         except OSError:
             # A closed terminal cannot be written to, and the results are saved already.
             if not interruption.number:

@@ -18,7 +18,9 @@ from cxsearch.search.keeper import Keeper
 from cxsearch.search.settings import Settings
 
 # The last save may run this far past `--time`. If it would take longer, the search ends that much sooner.
-_SAVING_OVERTIME = 0.4
+_SAVING_OVERTIME = 0.8
+# But it always gets this share of the time, or these seconds if they are fewer.
+_LEAST_SHARE, _LEAST_SECONDS = 0.3, 1
 # The results are gathered this often at most, and for at most this share of the time.
 _LOOK_SECONDS, _LOOK_SHARE = 0.2, 0.1
 # The same for interim saves. A search that is over before the first one makes none.
@@ -58,6 +60,7 @@ class _Watch:
 
     def __init__(self, job: Job[R], keeper: Keeper, budget: Budget) -> None:
         self._job, self._keeper, self._budget, self._end = job, keeper, budget, budget.deadline
+        self._earliest_end = time.monotonic() + min(budget.seconds * _LEAST_SHARE, _LEAST_SECONDS)
         self._next_look, self._next_save = time.monotonic() + _LOOK_SECONDS, time.monotonic() + _SAVE_SECONDS
 
     def tick(self) -> None:
@@ -68,7 +71,8 @@ class _Watch:
         self._job.checkpoint(last=False)
         if start >= self._next_save and self._keeper.save_interim(self._budget):
             self._next_save = start + max(_SAVE_SECONDS, (time.monotonic() - start) / _SAVE_SHARE)
-        self._budget.deadline = self._end - max(self._keeper.seconds_to_finish - _SAVING_OVERTIME, 0)
+        kept_back = max(self._keeper.seconds_to_finish - _SAVING_OVERTIME, 0)
+        self._budget.deadline = max(self._end - kept_back, self._earliest_end)
 
 
 def _workers(settings: Settings, portable: bool, budget: Budget) -> Workers:

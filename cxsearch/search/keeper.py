@@ -11,7 +11,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from cxsearch.archive.finding import Provenance
-from cxsearch.archive.new_entries import NewEntry, NewFinding, NewProof
+from cxsearch.archive.new_entries import NewEntry, NewFinding, NewProof, seconds_to_save
 from cxsearch.errors import CxsearchError
 from cxsearch.problem.results import Minimum, Result
 from cxsearch.proofs.export import export
@@ -29,10 +29,14 @@ class Keeper:
         self._entries: dict[Key, NewEntry] = {}
         self._kept: dict[Key, NewEntry] = {}
         self._interim: dict[Key, Path] = {}
+        self._next_find = 0.0
 
     def update(self, results: Sequence[Result]) -> None:
         """Take note of the results as they stand."""
-        for result in results if self._settings.save else ():
+        results = results if self._settings.save else ()
+        waiting = (result.question.space for result in results if result.question and not result.witness)
+        self._next_find = max(map(seconds_to_save, waiting), default=0)
+        for result in results:
             for entry in self._entries_of(result):
                 # An entry remembers that it has been checked, so an equal one does not replace it.
                 if self._entries.get(key := (result.about, type(entry))) != entry:
@@ -51,7 +55,8 @@ class Keeper:
 
     @property
     def seconds_to_finish(self) -> float:
-        return sum(entry.seconds_to_save for entry in self._entries.values())
+        """For what is unsaved now, and for one more game."""
+        return self._next_find + sum(entry.seconds_to_save for entry in self._entries.values())
 
     def _in_order(self) -> list[tuple[Key, NewEntry]]:
         """Smallest first, since a game makes its copies in larger shapes redundant."""
