@@ -1,10 +1,12 @@
 """What all pictures share: a style that suits a paper, and the file formats."""
 
 import io
+import os
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,9 +48,24 @@ def picture_format(path: PathLike) -> str:
     return format
 
 
+def _import_matplotlib() -> None:
+    """Matplotlib's import fails on an MPLBACKEND that it cannot find, although a file needs no backend."""
+    if "matplotlib" in sys.modules or "MPLBACKEND" not in os.environ:
+        return
+    backend = os.environ.pop("MPLBACKEND")
+    try:
+        import matplotlib
+    finally:
+        os.environ["MPLBACKEND"] = backend
+    # As the import would have done, for the user's own plots.
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = backend
+
+
 @contextmanager
 def canvas(height: float, width: float = WIDTH) -> Iterator["Figure"]:
     """A figure to draw on and encode within the block. It leaves the user's pyplot and settings alone."""
+    _import_matplotlib()
     from matplotlib import style
     from matplotlib.figure import Figure
 
