@@ -2,10 +2,13 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from math import nan, prod
-from typing import TYPE_CHECKING
+from functools import partial
+from math import isnan, nan, prod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from cxsearch.catalog.bounds import paper_bound, paper_promise
 from cxsearch.errors import InputError
@@ -19,6 +22,12 @@ from cxsearch.report.wording import scope_text, subject_text
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import SubFigure
+
+# More shapes than this cannot be named along an axis, and stand by their number of profiles.
+_MOST_NAMED = 24
+_BAR: dict[str, Any] = {"alpha": 0.35, "solid_capstyle": "butt"}
+# An arrow that rises from a short base line.
+_ARROW = [(-0.3, 0), (0.3, 0), (0, 0), (0, 1), (-0.2, 0.65), (0, 1), (0.2, 0.65), (0, 1), (0, 0)]
 
 
 def frontier_csv(results: Sequence[Minimum]) -> str:
@@ -38,7 +47,7 @@ def frontier_csv(results: Sequence[Minimum]) -> str:
         where = "" if objective.assume.text == "True" else objective.assume.text
         writer.writerow(
             [
-                *(objective.measure, objective.concept, space.game_class, space.hide),
+                *(str(objective.measure), str(objective.concept), str(space.game_class), space.hide),
                 *(_inert(where), _inert(r.evaluator), shape_text(r.shape), space.profiles, *values),
                 *(None if r.attained is None else str(r.attained).lower(), _inert(str(r.finding or ""))),
                 *(None if q is None else _point(q) for q in values),
@@ -80,59 +89,145 @@ def frontier_picture(results: Sequence[Minimum], format: str) -> bytes:
         return encoded(figure, format)
 
 
+class _Cell(NamedTuple):
+    """What is known of the least Q at one place on the axis. What is not known is NaN."""
+
+    low: float
+    witness: float
+    settled: bool
+    """Whether `low` is the infimum itself."""
+
+
+def _cell(results: list[Minimum]) -> _Cell:
+    """The least Q over several results is settled only if no open one could go lower."""
+    # A space that is proved empty has no Q to draw.
+    results = [r for r in results if not r.empty]
+    lows = [r.lower_bound if r.infimum is None else r.infimum for r in results]
+    low = None if None in lows else min((q for q in lows if q is not None), default=None)
+    witness = min((r.value for r in results if r.value is not None), default=None)
+    return _Cell(_point(low), _point(witness), low is not None and any(r.infimum == low for r in results))
+
+
 def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
     shapes, epsilons = list(dict.fromkeys(r.shape for r in results)), {r.epsilon for r in results}
     by_epsilon = len(shapes) == 1 and len(epsilons) > 1 and None not in epsilons
-
-    def place(r: Minimum) -> float:
-        return _point(r.epsilon) if by_epsilon else shapes.index(r.shape)
+    by_size = len(shapes) > _MOST_NAMED
+    position = {shape: prod(shape) if by_size else k for k, shape in enumerate(shapes)}
 
     def bounded(r: Minimum) -> str:
         return "any ε" if r.epsilon is None else f"ε ≤ {r.epsilon}"
 
-    series: dict[str, list[Minimum]] = {}
-    promised: dict[str, dict[float, float]] = {}
+    grouped: dict[tuple[str, str], dict[float, list[Minimum]]] = {}
     for r in results:
         suffix = "" if by_epsilon or len(epsilons) == 1 else f", {bounded(r)}"
-        series.setdefault(visible(r.evaluator) + suffix, []).append(r)
-        if promise := paper_promise(r.question):
-            promised.setdefault(promise[0] + suffix, {})[place(r)] = float(promise[1])
-    ours = [_point(q) for r in results for q in (r.value, r.lower_bound) if q is not None]
+        place = _point(r.epsilon) if by_epsilon else position[r.shape]
+        grouped.setdefault((r.evaluator, suffix), {}).setdefault(place, []).append(r)
+    series: dict[str, dict[float, _Cell]] = {}
+    promised: dict[str, dict[float, float]] = {}
+    for (evaluator, suffix), places in grouped.items():
+        cells = series[visible(evaluator) + suffix] = {}
+        for place, here in places.items():
+            cells[place] = _cell(here)
+            if promise := _promise(here):
+                promised.setdefault(promise[0] + suffix, {})[place] = float(promise[1])
+    drawn = [cell for cells in series.values() for cell in cells.values()]
+    ours = [q for cell in drawn for q in _ends(cell) if not isnan(q)]
     theirs = [q for points in promised.values() for q in points.values()]
     # Beside a bound as loose as Theorem 13's, the results would be one flat line; they get a close-up above.
     close_up = bool(ours and theirs) and 0 < 4 * (max(ours) - min(ours)) < max(ours) - min(theirs)
     stack = figure.subplots(1 + close_up, sharex=True, squeeze=False)[:, 0]
     for axes in stack:
-        _draw_results(axes, series, place)
+        _draw_results(axes, series, 0.5 if by_size else 1)
         axes.grid(axis="y", color="0.92", lw=0.6)
         axes.margins(y=0.12)
     if close_up:
         stack[0].set_ylabel("close-up")
-    if any(r.lower_bound is not None for r in results):
-        axes.plot([], [], "_", color="0.3", ms=14, mew=1.6, label="proved lower bound")
+    _explain_marks(axes, drawn)
     for k, (name, points) in enumerate(promised.items()):
-        look = {"ls": ("--", ":", "-.")[k % 3], "lw": 0.9, "ms": 4, "label": f"the paper: {name}"}
-        axes.plot(list(points), list(points.values()), "kx", **look)
+        look = {"ls": ("--", ":", "-.")[k % 3], "lw": 0.9, "ms": 0 if by_size else 4}
+        axes.plot(*zip(*sorted(points.items()), strict=True), "kx", label=f"the paper: {name}", **look)
     if by_epsilon:
         axes.set_xlabel("bound on ε")
         title += f", shape {shape_text(shapes[0])}"
+    elif by_size:
+        axes.set(
+            xscale="log",
+            xlabel=f"profiles (the least Q over the shapes of each size; {len(shapes):,} shapes)",
+        )
+        sizes = sorted(set(position.values()))
+        ticks = sorted({round(sizes[0] * (sizes[-1] / sizes[0]) ** (k / 6)) for k in range(7)})
+        axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+        axes.minorticks_off()
     else:
         names = [f"{shape_text(s).replace('x', '×')} ({prod(s):,})" for s in shapes]
         slant = {"rotation": 45, "ha": "right"} if sum(map(len, names)) > 70 else {}
         axes.set_xticks(range(len(shapes)), names, minor=False, **slant)
         axes.set(xlabel="shape (profiles)", xlim=(-0.4, len(shapes) - 0.6))
-        title += f", {bounded(results[0])}" if len(epsilons) == 1 else ""
+    title += f", {bounded(results[0])}" if len(epsilons) == 1 else ""
     stack[0].set_title(wrapped(title, 80), loc="left")
     axes.set_ylabel(subject_text(results[0].question))
     keys = axes.get_legend_handles_labels()
     figure.legend(*keys, loc="outside right center", labelspacing=0.7, ncols=1 + len(keys[0]) // 15)
 
 
-def _draw_results(axes: "Axes", series: dict[str, list[Minimum]], place: Callable[[Minimum], float]) -> None:
-    for k, (name, own) in enumerate(series.items()):
-        colour, marker, places = COLOURS[k % len(COLOURS)], MARKERS[k % len(MARKERS)], list(map(place, own))
-        # Evaluators often agree; hollow markers of falling size keep each one visible.
-        size = 4.0 + 2 * min(len(series) - 1 - k, 3)
-        found, proved = [_point(r.value) for r in own], [_point(r.lower_bound) for r in own]
-        axes.plot(places, found, color=colour, marker=marker, ms=size, mfc="none", label=f"witness: {name}")
-        axes.plot(places, proved, "_", color=colour, ms=3 * size + 4, mew=1.6)
+def _promise(results: list[Minimum]) -> tuple[str, Fraction] | None:
+    """What the paper promises of all of them. Among shapes of one size that depends on the players alone."""
+    promises = [paper_promise(r.question) for r in {len(r.shape): r for r in results}.values()]
+    return None if None in promises else min(filter(None, promises), key=lambda promise: promise[1])
+
+
+def _ends(cell: _Cell) -> tuple[float, float]:
+    """With nothing proved, an interval below a witness reaches down to 0, since Q is never negative."""
+    return 0.0 if isnan(cell.low) and not isnan(cell.witness) else cell.low, cell.witness
+
+
+def _draw_results(axes: "Axes", series: dict[str, dict[float, _Cell]], zoom: float) -> None:
+    from matplotlib.transforms import offset_copy
+
+    step = min(4 * zoom, 24 / len(series))
+    for k, (name, cells) in enumerate(series.items()):
+        colour, marker = COLOURS[k % len(COLOURS)], MARKERS[k % len(MARKERS)]
+        x, ends = np.array(list(cells)), np.array(list(map(_ends, cells.values())))
+        low, witness, settled = np.array(list(cells.values())).T
+        is_open, unseen = settled == 0, np.isnan(witness)
+        # Evaluators often agree; side by side, each one stays visible.
+        beside = offset_copy(
+            axes.transData, axes.figure.figure, step * (k - (len(series) - 1) / 2), 0, "points"
+        )
+        plot = partial(axes.plot, color=colour, transform=beside)
+        # NaN breaks the line, so that it never passes through or over an open cell.
+        infima = np.where(is_open, nan, low)
+        # The line stays in place: shifted sideways, a sloping one would seem to lie above its equals.
+        axes.plot(x, infima, color=colour, gid=f"settled-{k}")
+        plot(x, infima, ls="", marker=marker, ms=4.5 * zoom, label=name)
+        bars = np.c_[ends, np.full(len(x), nan)][is_open]
+        plot(np.repeat(x[is_open], 3), bars.ravel(), gid=f"open-{k}", lw=3 * zoom, **_BAR)
+        plot(x, witness, ls="", marker=marker, ms=4.5 * zoom, mfc="none", mew=0.9 * zoom)
+        plot(x, np.where(is_open & ~unseen, low, nan), "_", ms=7 * zoom, mew=1.4)
+        plot(
+            x,
+            np.where(is_open & unseen, low, nan),
+            ls="",
+            marker=_ARROW,
+            ms=16 * zoom,
+            mfc="none",
+            mew=0.8 * zoom,
+        )
+        # Matplotlib does not fit the axes to lines that are shifted.
+        axes.update_datalim(np.c_[np.repeat(x, 2), ends.ravel()])
+    axes.autoscale_view()
+
+
+def _explain_marks(axes: "Axes", cells: list[_Cell]) -> None:
+    key = partial(axes.plot, [], [], color="0.3")
+    witnessed = [cell for cell in cells if not cell.settled and not isnan(cell.witness)]
+    if any(cell.settled for cell in cells):
+        key(marker="o", ms=4.5, label="settled: the infimum")
+    if any(not isnan(cell.witness) for cell in cells):
+        key(ls="", marker="o", ms=4.5, mfc="none", label="witness")
+    if witnessed:
+        key(label="open: the infimum is in here", lw=3, **_BAR)
+    if any(not isnan(cell.low) for cell in witnessed):
+        key(ls="", marker="_", ms=7, mew=1.4, label="proved lower bound")
+    if any(not cell.settled and isnan(cell.witness) and not isnan(cell.low) for cell in cells):
+        key(ls="", marker=_ARROW, ms=16, mfc="none", mew=0.8, label="proved lower bound,\nno witness")
