@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd, lcm
+from itertools import chain
+from math import gcd, isfinite, lcm
 from numbers import Rational, Real
 from typing import Any
 
@@ -28,6 +29,7 @@ _TOO_LONG = 10**MAX_DIGITS
 # Past this a common denominator makes every entry long, and separate fractions are cheaper.
 _MAX_COMMON_DENOMINATOR = 2**512
 _RATIO = re.compile(r"(-?[0-9]{1,99})(?:/([1-9][0-9]{0,99}))?")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,99}\.[0-9]{1,99}")
 _DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 
 
@@ -36,7 +38,7 @@ def rational(value: object, what: str = "number") -> Fraction:
     if isinstance(value, Rational) and not isinstance(value, bool):
         number = Fraction(int(value.numerator), int(value.denominator))
     elif isinstance(value, str | float | np.floating | Decimal):
-        top, slash, bottom = str(value).replace("−", "-").partition("/")
+        top, slash, bottom = _printed(value).replace("−", "-").partition("/")
         number = _decimal(top, value, what)
         if slash:
             if not (divisor := _decimal(bottom, value, what)):
@@ -48,6 +50,14 @@ def rational(value: object, what: str = "number") -> Fraction:
         digits = int(max(number.numerator.bit_length(), number.denominator.bit_length()) * 0.30103) + 1
         raise LimitError(f"{what} has about {digits:,} digits; the limit is {MAX_DIGITS:,} digits")
     return number
+
+
+def _printed(value: object) -> str:
+    """A float's shortest decimal in its own precision. Unlike `str`, it ignores NumPy's print options."""
+    # A long double that holds a double was made from it, and its further digits mean nothing.
+    if isinstance(value, float) or (isinstance(value, np.longdouble) and float(value) == value):
+        return repr(float(value))
+    return np.format_float_scientific(value) if isinstance(value, np.floating) else str(value)
 
 
 def _decimal(text: str, value: object, what: str) -> Fraction:
@@ -96,12 +106,33 @@ def times(array: Array, factor: int) -> Array:
 
 def as_array(values: Any, what: str) -> Array:
     """Nested lists or an array as an array of the given entries, none of them converted yet."""
-    if isinstance(values, np.ndarray):
+    if hasattr(values, "__array__"):
         return np.asarray(values)
     try:
-        return np.array(values, dtype=object)
+        array = np.array(values, dtype=object)
     except ValueError:
         raise InputError(f"{what}: the table is ragged; its rows differ in length") from None
+    rows = [values]
+    for depth in range(array.ndim):
+        if depth:
+            rows = list(chain.from_iterable(rows))
+        if not set(map(type, rows)) <= {list, tuple}:
+            _keep_precision(array, values)
+            break
+    return array
+
+
+def _keep_precision(array: Array, values: Any) -> None:
+    """Put back the entries of inner arrays that NumPy widened: a float32 0.1 became 0.10000000149011612."""
+    if isinstance(values, Table):
+        return
+    if hasattr(values, "__array__"):
+        own = np.asarray(values)
+        if own.dtype.kind == "f" and own.itemsize < 8 and own.shape == array.shape:
+            array[...] = np.fromiter(own.flat, object, own.size).reshape(own.shape)
+    elif array.ndim > 1:
+        for row, given in zip(array, values, strict=True):
+            _keep_precision(row, given)
 
 
 def over_denominator(array: Array, what: str) -> tuple[Array, int]:
@@ -110,7 +141,8 @@ def over_denominator(array: Array, what: str) -> tuple[Array, int]:
         return narrow(array.copy()), 1
     if array.dtype == np.float64 and (short := _short_decimals(array)):
         return short
-    entries = list(array.ravel()) if array.dtype.kind == "f" else array.ravel().tolist()
+    keeps_type = array.dtype.kind == "f" and array.dtype != np.float64
+    entries = list(array.ravel()) if keeps_type else array.ravel().tolist()
     types = set(map(type, entries))
     if types & {list, tuple, np.ndarray}:
         raise InputError(f"{what}: the table is ragged; its rows differ in length")
@@ -136,7 +168,11 @@ def over_denominator(array: Array, what: str) -> tuple[Array, int]:
 
 
 def _ratio(entry: object, what: str) -> tuple[int, int]:
-    """A numerator and a denominator. Tables are long, so their two usual spellings take a short way."""
+    """A numerator and a denominator. Tables are long, so their usual spellings take a short way."""
+    if type(entry) is float and isfinite(entry):
+        return Decimal(repr(entry)).as_integer_ratio()
+    if isinstance(entry, str) and _PLAIN_DECIMAL.fullmatch(entry):
+        return Decimal(entry).as_integer_ratio()
     if type(entry) is str and (match := _RATIO.fullmatch(entry)):
         return int(match[1]), int(match[2] or 1)
     if type(entry) is not Fraction or max(abs(entry.numerator), entry.denominator) >= _TOO_LONG:

@@ -10,8 +10,9 @@ import numpy as np
 
 from cxsearch.display import Displayed
 from cxsearch.errors import InputError, choice
-from cxsearch.games import exact
+from cxsearch.games import exact, rounding
 from cxsearch.games.exact import Array, Table
+from cxsearch.games.identities import path_potential
 from cxsearch.games.shapes import Profile, Shape, ShapeLike, check_size, parse_shape, shape_text
 
 WELFARE_RULES = ("potential", "sum")
@@ -42,35 +43,50 @@ class Game(Displayed):
     `utilities` has the shape (players, *shape) and `welfare` the shape (*shape). Without utilities the
     interests are identical. Without welfare, W is the common payoff, else the exact potential, else the sum
     of the payoffs; `welfare="potential"` or `"sum"` makes that choice.
+
+    Rounding noise in doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true.
     """
 
     shape: Shape
     labels: Labels
     payoffs: Array
     """The utilities times `unit`, as a read-only exact array: what the kernels work on."""
+    notes: tuple[str, ...]
+    """What was changed in the numbers given, which whoever shows the game's answers must say too."""
     _denominator: Fraction
     _welfare: Array | str | None
 
-    def __init__(self, utilities: Any = None, welfare: Any = None, *, labels: Labels | None = None) -> None:
+    def __init__(
+        self,
+        utilities: Any = None,
+        welfare: Any = None,
+        *,
+        labels: Labels | None = None,
+        keep_digits: bool = False,
+    ) -> None:
         rule = choice("welfare", welfare, WELFARE_RULES) if isinstance(welfare, str) else None
         u = None if utilities is None else exact.as_array(utilities, "utilities")
         w = None if welfare is None or rule else exact.as_array(welfare, "welfare")
         shape = _shape_of(u, w)
-        if w is None:
-            assert u is not None
-            payoffs, denominator = exact.over_denominator(u, "utilities")
-        elif u is None:
-            w, denominator = exact.over_denominator(w, "welfare")
+        given = {what: table for what, table in (("utilities", u), ("welfare", w)) if table is not None}
+        tables, denominator, note = rounding.exact_tables(given, keep_digits)
+        payoffs, w = tables.get("utilities"), tables.get("welfare")
+        if payoffs is None:
+            assert w is not None
             payoffs = np.broadcast_to(exact.narrow(w - min(w.min(), 0)), (len(shape), *shape))
-        else:
-            given = exact.over_denominator(u, "utilities"), exact.over_denominator(w, "welfare")
-            (payoffs, w), denominator = exact.common([Table(top, Fraction(d)) for top, d in given])
-        self._set(payoffs, rule or w, Fraction(denominator), labels)
+        self._set(payoffs, rule or w, Fraction(denominator), labels, (note,) if note else ())
         if rule == "potential" and self.potential is None:
             raise InputError("welfare 'potential': this game has no exact potential; use 'sum'")
+        if note:
+            rounding.announce(note)
 
     def _set(
-        self, payoffs: Array, welfare: Array | str | None, unit: Fraction, labels: Labels | None
+        self,
+        payoffs: Array,
+        welfare: Array | str | None,
+        unit: Fraction,
+        labels: Labels | None,
+        notes: tuple[str, ...] = (),
     ) -> None:
         payoffs.flags.writeable = False
         shape, labels = payoffs.shape[1:], labels or Labels()
@@ -78,7 +94,9 @@ class Game(Displayed):
             raise InputError(f"{len(labels.players)} player labels for {len(shape)} players")
         if labels.actions and tuple(map(len, labels.actions)) != shape:
             raise InputError(f"the action labels do not match the shape {shape_text(shape)}")
-        vars(self).update(shape=shape, labels=labels, payoffs=payoffs, _welfare=welfare, _denominator=unit)
+        vars(self).update(
+            shape=shape, labels=labels, payoffs=payoffs, _welfare=welfare, _denominator=unit, notes=notes
+        )
 
     @classmethod
     def from_function(
@@ -88,6 +106,7 @@ class Game(Displayed):
         welfare: Callable[[Profile], Any] | str | None = None,
         *,
         labels: Labels | None = None,
+        keep_digits: bool = False,
     ) -> "Game":
         """The game in which `utilities(profile)` lists all players' payoffs and `welfare(profile)` is W."""
         shape = parse_shape(shape)
@@ -98,22 +117,32 @@ class Game(Displayed):
                 raise InputError(f"utilities(profile) must return {len(shape)} payoffs, one for each player")
             u = u.T.reshape(len(shape), *shape)
         if not callable(welfare):
-            return cls(u, welfare, labels=labels)
+            return cls(u, welfare, labels=labels, keep_digits=keep_digits)
         w = np.fromiter(map(welfare, np.ndindex(shape)), object).reshape(shape)
-        return cls(u, w, labels=labels)
+        return cls(u, w, labels=labels, keep_digits=keep_digits)
 
     @classmethod
-    def from_tables(cls, utilities: Sequence[Table], welfare: Table, labels: Labels | None = None) -> "Game":
-        """A game from tables that are exact already, such as parts of other games."""
+    def from_tables(
+        cls,
+        utilities: Sequence[Table],
+        welfare: Table,
+        labels: Labels | None = None,
+        *,
+        scale: Fraction = Fraction(1),
+    ) -> "Game":
+        """A game from tables that are exact already, such as parts of other games.
+
+        `scale` is what the tables have been divided by, if they stand for payoffs that a user gave.
+        """
         (w, *u), unit = exact.common([welfare, *utilities])
         game = cls.__new__(cls)
-        game._set(np.stack([np.broadcast_to(x, w.shape) for x in u]), w, Fraction(unit), labels)
+        game._set(np.stack([np.broadcast_to(x, w.shape) for x in u]), w, unit / scale, labels)
         return game
 
     def with_welfare(self, rule: str) -> "Game":
         """The same payoffs with W chosen as the `potential` or the `sum`."""
         game = Game(self.payoffs, rule, labels=self.labels)
-        vars(game)["_denominator"] = self._denominator
+        vars(game).update(_denominator=self._denominator, notes=self.notes)
         return game
 
     @property
@@ -144,11 +173,7 @@ class Game(Displayed):
     @cached_property
     def potential(self) -> Array | None:
         """The exact potential with minimum 0, in the units of `payoffs`, if the game has one."""
-        total = np.zeros(self.shape, self.payoffs.dtype)
-        for i, u in enumerate(self.payoffs):
-            # The step of player i on the path that leaves (0, ..., 0) one player at a time.
-            step = u[(slice(None),) * (i + 1) + (slice(1),) * (self.players - i - 1)]
-            total += step - step.take([0], i)
+        total = path_potential(self.payoffs)
         return exact.narrow(total - total.min()) if self.has_potential(total) else None
 
     def has_potential(self, candidate: Array) -> bool:
@@ -182,7 +207,7 @@ class Game(Displayed):
         raise AttributeError("a Game is immutable")
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.payoffs, self._welfare, self._denominator, self.labels
+        return self.payoffs, self._welfare, self._denominator, self.labels, self.notes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._set(*state)

@@ -26,7 +26,7 @@ def _observers(game: Game, hide: HideLike) -> dict[int, tuple[int, ...]]:
 def with_proxies(game: Game, proxies: Mapping[int, Table]) -> Game:
     """The game in which each observer (counted from 0) has her proxy table for a utility."""
     utilities = [proxies.get(i, u) for i, u in enumerate(game.utilities)]
-    return Game.from_tables(utilities, game.welfare, game.labels)
+    return Game.from_tables(utilities, game.welfare, game.labels, scale=game.normalisation.scale)
 
 
 def reduce(game: Game, evaluator: EvaluatorLike = "max", hide: HideLike = "1:2") -> Game:
@@ -91,7 +91,7 @@ def aligned(reduced: Game, hide: HideLike = "1:2") -> bool:
 
 
 def mpd(game: Game, other: Game) -> Fraction:
-    """The maximum pairwise difference d(G, Ĝ) of Definition 15."""
+    """The maximum pairwise difference d(G, Ĝ) of Definition 15, with each game divided by its own max W."""
     if game.shape != other.shape:
         raise InputError("mpd compares two games of one shape")
     (u, v), unit = exact.common([Table(g.payoffs, g.unit) for g in (game, other)])
