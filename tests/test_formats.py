@@ -97,7 +97,7 @@ def test_nfg_labels_are_kept():
             ("0.1", "1/10"),
         ),
         *(("1.0E-4", "1/10000"), ("1e-400", Fraction(1, 10**400)), ("9007199254740993", 2**53 + 1)),
-        ("0.10000000000000001", Fraction(10**16 + 1, 10**17)),
+        ("0.30000000000000001", Fraction(3 * 10**16 + 1, 10**17)),
     ],
 )
 def test_numbers_mean_what_they_say(word, value):
@@ -199,11 +199,29 @@ def test_what_is_written_is_read_back_equal(game):
     assert (back.with_welfare("sum") == game != back) == ("--welfare sum" in (note or ""))
 
 
-@pytest.mark.parametrize("suffix", ["json", "nfg", "npz"])
+@pytest.mark.parametrize("suffix", ["json", "npz"])
 def test_labels_survive(suffix):
     labels = Labels(AWKWARD[3], AWKWARD[:2], (AWKWARD, ("", "b")))
     assert save(Game(welfare=np.eye(5, 2), labels=labels), f"new/g.{suffix}") is None
     assert load(f"new/g.{suffix}").labels == labels
+
+
+def test_nfg_labels_are_those_that_gambit_reads():
+    given = (("a", "a", "a (2)", "", " x\n y\\"), ("é", "e"))
+    game = Game(welfare=np.eye(5, 2), labels=Labels("ε − 中", ("Erdős", "Erdos"), given))
+    assert "labels were changed" in save(game, "g.nfg")
+    written = (("a", "a (3)", "a (2)", "Action 3", "x y[U+005C]"), ("e", "e (2)"))
+    assert load("g.nfg").labels == Labels("epsilon - [U+4E2D]", ("Erdos", "Erdos (2)"), written)
+    assert save(load("g.nfg"), "g.nfg") is None
+
+
+@given(st.text(), st.lists(st.text(max_size=3) | st.sampled_from(AWKWARD), min_size=1, max_size=5))
+def test_any_labels_are_written_for_gambit_and_a_change_is_told(title, names):
+    game = Game(welfare=np.ones(len(names)), labels=Labels(title, (names[0],), (tuple(names),)))
+    back = nfg.read(render(game, "nfg")).labels
+    assert all(x and x.isascii() and x.isprintable() for x in (*back.players, *back.actions[0]))
+    assert len(set(back.actions[0])) == len(names)
+    assert (back == game.labels) == (caveat(game, "nfg") is None)
 
 
 @st.composite

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cxsearch.cli.common import emit, evaluator_option, findings_option, hide_option, json_option, warn
-from cxsearch.cli.games import read_game
+from cxsearch.cli.games import keep_digits_option, read_game
 from cxsearch.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,16 +23,22 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
 @hide_option
 @click.option("--epsilon", metavar="E", help="The parameter of a catalogue game. [default: 1/10]")
 @click.option("--welfare", metavar="RULE", help="Take the potential or the sum of the payoffs for W.")
+@keep_digits_option
 @click.option(
     "--concept", metavar="C", help="The set to explain: pne, abr or ss. [default: the worse of abr, ss]"
 )
 @click.option(
-    "--beta", multiple=True, metavar="B", help="Add log-linear learning at this β; repeat for several."
+    "--beta",
+    multiple=True,
+    metavar="B",
+    help="Add log-linear learning at this β, on the payoffs as given; repeat for several.",
 )
 @click.option(
     "--out", multiple=True, help="Write the game as .json, .nfg, .npz or .tex; repeat for several.", **_FILE
 )
-@click.option("--format", "form", metavar="F", help="json, nfg, npz or latex, whatever --out ends in.")
+@click.option(
+    "--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by the ending of --out]"
+)
 @click.option("--plot", help="Draw the best-reply graph before and after, as .png, .svg or .pdf.", **_FILE)
 @click.option("--plot-beta", help="Draw expected welfare against β, as .png, .svg or .pdf.", **_FILE)
 @findings_option
@@ -43,6 +49,7 @@ def analyze(
     hide: str | None,
     epsilon: str | None,
     welfare: str | None,
+    keep_digits: bool,
     concept: str | None,
     beta: tuple[str, ...],
     out: tuple[Path, ...],
@@ -59,7 +66,8 @@ def analyze(
     """
     from cxsearch.commands import analyze as analysis
     from cxsearch.concepts.solutions import parse_concept
-    from cxsearch.formats.write import format_of, save
+    from cxsearch.formats.outputs import check_output
+    from cxsearch.formats.write import SUFFIXES, format_of, save
     from cxsearch.games.space import parse_epsilon
     from cxsearch.report.figure import picture_format
     from cxsearch.report.reply_graph import plot_best_replies
@@ -71,10 +79,21 @@ def analyze(
         raise InputError("--format goes with --out FILE")
     formats = [format_of(path, form) for path in out]
     pictures = [path for path in (plot, plot_beta) if path and picture_format(path)]
-    game, links, origin = read_game(source, epsilon, welfare, findings)
-    if origin and parse_epsilon(epsilon) is not None:
-        warn("note: --epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs")
+    for path, format in zip(out, formats, strict=True):
+        check_output(path, [SUFFIXES[format]])
+    for path in pictures:
+        check_output(path)
+    game, links, origin = read_game(source, epsilon, welfare, findings, keep_digits)
     _check_targets([*out, *pictures], origin)
+    notes = []
+    if origin and parse_epsilon(epsilon) is not None:
+        notes.append(
+            "--epsilon is the parameter of a catalogue game; a file's ε is computed from its payoffs"
+        )
+    if out and (beta or plot_beta) and (scale := game.normalisation.scale) != 1:
+        notes.append(f"--out divides the payoffs by {scale}; multiply β by that for the game written")
+    for line in notes:
+        warn(f"note: {line}")
 
     result = analysis.analyze(game, evaluator, hide=links if hide is None else hide, beta=beta)
     if not as_json:
@@ -92,7 +111,7 @@ def analyze(
         written.append({"path": str(path), "caveat": None})
         warn(f"wrote {path}")
     if as_json:
-        emit(result.to_json() | {"written": written})
+        emit(result.to_json() | {"notes": [*game.notes, *notes], "written": written})
 
 
 def _check_targets(targets: list[Path], origin: Path | None) -> None:

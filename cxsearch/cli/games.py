@@ -1,24 +1,33 @@
 """The GAME argument: a file, a finding or a catalogue name."""
 
 import os
+import warnings
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
+from cxsearch.cli.common import warn
 from cxsearch.errors import ArchiveError, InputError, choice, unknown
 
 if TYPE_CHECKING:
     from cxsearch.games.game import Game
 
+keep_digits_option = click.option(
+    "--keep-digits", is_flag=True, help="Read every number as written, even a double's rounding noise."
+)
+
 
 def read_game(
-    source: str, epsilon: str | None, welfare: str | None, findings: str | None
+    source: str, epsilon: str | None, welfare: str | None, findings: str | None, keep_digits: bool = False
 ) -> tuple["Game", str, Path | None]:
-    """The game, the links that it comes with, and its file."""
+    """The game, the links that it comes with, and its file. The game's notes go to standard error."""
     from cxsearch.archive.finding import FORMAT, Finding
     from cxsearch.archive.store import Archive
     from cxsearch.catalog.games import GAMES, paper_game
     from cxsearch.formats.load import load
+    from cxsearch.games.rounding import RoundingWarning
 
     path, links = Path(source), "1:2"
     if not os.path.exists(source) or os.path.isdir(source):
@@ -32,7 +41,10 @@ def read_game(
             path = archive.path_of(source)
         elif not path.suffix and os.sep not in source:
             raise InputError(unknown("file, finding or catalogue game", source, GAMES))
-    game = load(path, welfare)
+    with warnings.catch_warnings(action="ignore", category=RoundingWarning):
+        game = load(path, welfare, keep_digits=keep_digits)
+    for note in game.notes:
+        warn(f"note: {path}: {note}; --keep-digits keeps them as they are")
     if path.suffix == ".json" and FORMAT.encode() in path.read_bytes():
         with suppress(ArchiveError):
             links = Finding.read(path).space.hide

@@ -7,13 +7,14 @@ from difflib import get_close_matches
 from typing import Any
 
 from cxsearch.errors import InputError, LimitError, brief, unknown
-from cxsearch.formats.numerals import compact
+from cxsearch.formats.atomic import FINDING_FORMAT
+from cxsearch.formats.numerals import compact, has_digits
 from cxsearch.games import exact
 from cxsearch.games.game import Game, Labels
+from cxsearch.games.rounding import Numeral
 
 FORMAT = "cxsearch-game/1"
 _KEYS = ("format", "welfare", "utilities", "title", "players", "actions")
-_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def to_json(game: Game) -> dict[str, Any]:
@@ -30,11 +31,13 @@ def labels_to_json(labels: Labels) -> dict[str, Any]:
     return {key: value for key, value in named.items() if value}
 
 
-def from_json(document: Mapping[str, Any]) -> Game:
+def from_json(document: Mapping[str, Any], keep_digits: bool = True) -> Game:
+    """The game of a document. Unless told otherwise it is stored data, in which nothing may change."""
     fields = _fields(document)
     if str(fields.get("format", FORMAT)).strip().lower() != FORMAT:
         raise InputError(f"format {brief(fields['format'])} is not {FORMAT}")
-    return Game(_table(fields, "utilities"), _table(fields, "welfare"), labels=labels_from_json(fields))
+    tables = _table(fields, "utilities"), _table(fields, "welfare")
+    return Game(*tables, labels=labels_from_json(fields), keep_digits=keep_digits)
 
 
 def labels_from_json(fields: Mapping[str, Any]) -> Labels:
@@ -48,11 +51,12 @@ def labels_from_json(fields: Mapping[str, Any]) -> Labels:
     return Labels(str(title), tuple(map(str, players)), tuple(tuple(map(str, own)) for own in actions))
 
 
-def read(data: bytes) -> Game:
+def read(data: bytes, keep_digits: bool = False) -> Game:
     """The game of a JSON game or of a finding."""
     document = parse(data)
     inner = [value for key, value in document.items() if key.strip().lower() == "game"]
-    return from_json(inner[0] if inner and isinstance(inner[0], dict) else document)
+    stored = str(document.get("format")).startswith(FINDING_FORMAT)
+    return from_json(inner[0] if inner and isinstance(inner[0], dict) else document, keep_digits or stored)
 
 
 def write(game: Game) -> bytes:
@@ -66,10 +70,12 @@ def write(game: Game) -> bytes:
 def parse(data: bytes) -> dict[str, Any]:
     """A JSON object whose decimals stay text, so that 0.1 is the decimal as written."""
     # Converting a very long integer takes quadratic time.
-    if b"0" * 4 * exact.MAX_DIGITS in data.translate(_DIGITS_AS_ZEROS):
+    if has_digits(data, 4 * exact.MAX_DIGITS):
         raise LimitError(f"a number has thousands of digits; the limit is {exact.MAX_DIGITS:,} digits")
+    # Marking takes time, and only a file with long numbers needs it. In UTF-16 zero bytes part the digits.
+    decimal = Numeral if has_digits(data, 15) or b"\0" in data else str
     try:
-        document = json.loads(data, parse_float=str, parse_constant=str, object_pairs_hook=_unique)
+        document = json.loads(data, parse_float=decimal, parse_constant=str, object_pairs_hook=_unique)
     except json.JSONDecodeError as error:
         near = re.sub(r"\s+", " ", error.doc[max(error.pos - 15, 0) : error.pos + 15])
         raise InputError(f"line {error.lineno}: not valid JSON near {near!r}: {error.msg}") from None

@@ -9,13 +9,14 @@ from cxsearch.formats.atomic import PathLike
 from cxsearch.games.game import Game
 
 
-def load(path: PathLike, welfare: str | None = None) -> Game:
+def load(path: PathLike, welfare: str | None = None, *, keep_digits: bool = False) -> Game:
     """The game in a JSON game, a finding, a Gambit .nfg or a NumPy .npz.
 
-    `welfare="potential"` or `"sum"` replaces the file's own W, or the default choice.
+    `welfare="potential"` or `"sum"` replaces the file's own W, or the default choice. Rounding noise in
+    doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true.
     """
     try:
-        game = _read(Path(path))
+        game = _read(Path(path), keep_digits)
         return game if welfare is None else game.with_welfare(welfare)
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
@@ -25,13 +26,13 @@ def load(path: PathLike, welfare: str | None = None) -> Game:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read(path: Path) -> Game:
+def _read(path: Path, keep_digits: bool) -> Game:
     with path.open("rb") as file:
         head, suffix = file.peek(), path.suffix.lower()
         if not head:
             raise InputError("the file is empty")
         if suffix == ".npz" or head.startswith((b"PK", b"\x93NUMPY")):
-            return npz.read(file)
+            return npz.read(file, keep_digits)
         if suffix == ".nfg" or re.match(rb"(?i)[^{\w]*[NE]FG", head):
-            return nfg.read(file.read())
-        return json_game.read(file.read())
+            return nfg.read(file.read(), keep_digits)
+        return json_game.read(file.read(), keep_digits)

@@ -7,8 +7,8 @@ from typing import NoReturn
 import numpy as np
 
 from cxsearch.errors import InputError, LimitError, brief
-from cxsearch.formats.names import visible
-from cxsearch.formats.numerals import compact
+from cxsearch.formats.gambit_labels import gambit_labels
+from cxsearch.formats.numerals import bare, compact, has_digits
 from cxsearch.games import exact
 from cxsearch.games.exact import Array
 from cxsearch.games.game import Game, Labels
@@ -70,7 +70,7 @@ class _Reader:
             self.at = match.start()
 
 
-def read(data: bytes) -> Game:
+def read(data: bytes, keep_digits: bool = False) -> Game:
     reader = _Reader(data.decode("utf-8-sig").replace("\r\n", "\n"))
     reader.expect("NFG", "'NFG 1 R' (a game in strategic form)")
     reader.expect("1", "the version 1")
@@ -82,15 +82,18 @@ def read(data: bytes) -> Game:
     reader.string()
     start = reader.at
     outcomes = _outcomes(reader, len(shape)) if reader.skip("{") else None
+    # Marking takes time, and only a file with long numbers needs it.
+    marked = bare if has_digits(data, 15) else list
     if outcomes is None:
         words = _body(reader, prod(shape) * len(shape), f"payoffs for the shape {shape_text(shape)}")
-        rows = compact(np.array(words, object)).reshape(-1, len(shape))
+        rows = compact(np.array(marked(words), object)).reshape(-1, len(shape))
     else:
         words = ["0"] * len(shape) + outcomes
-        table = compact(np.array(words, object)).reshape(-1, len(shape))
+        table = compact(np.array(marked(words), object)).reshape(-1, len(shape))
         rows = table[_outcome_numbers(reader, shape, len(table) - 1)]
     try:
-        return Game(rows.reshape(*shape[::-1], -1).T, labels=Labels(title, players, actions))
+        labels = Labels(title, players, actions)
+        return Game(rows.reshape(*shape[::-1], -1).T, labels=labels, keep_digits=keep_digits)
     except InputError:
         reader.at = start
         _blame(reader, words)
@@ -176,19 +179,17 @@ def _blame(reader: _Reader, words: list[str]) -> None:
 
 def write(game: Game) -> bytes:
     """The payoff body, with no comment and no exponents: the form that most programs read."""
-    labels = game.labels
+    labels = gambit_labels(game.labels)
     players = labels.players or tuple(f"Player {i + 1}" for i in range(game.players))
     actions = map(_listed, labels.actions) if labels.actions else map(str, game.shape)
     header = f"NFG 1 R {_quoted(labels.title)}\n{_listed(players)} {{ {' '.join(actions)} }}\n\n"
     columns = (exact.Table(u.ravel("F"), game.unit).strings() for u in game.payoffs)
-    return (header + "\n".join(map(" ".join, zip(*columns, strict=True))) + "\n").encode(errors="replace")
+    return (header + "\n".join(map(" ".join, zip(*columns, strict=True))) + "\n").encode()
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    # Gambit refuses a label with a control character or stray spaces.
-    return f"{{ {' '.join(_quoted(visible(name)) for name in names)} }}"
+    return f"{{ {' '.join(map(_quoted, names))} }}"
 
 
 def _quoted(text: str) -> str:
-    # The format cannot write a backslash just before a quote, so its full-width form stands in.
-    return '"' + re.sub(r'\\(?="|\Z)', "＼", text).replace('"', '\\"') + '"'
+    return '"' + text.replace('"', '\\"') + '"'

@@ -22,7 +22,7 @@ _NAMES = ("utilities", "welfare", "labels")
 _MAX_TEXT_BYTES = 2**30
 
 
-def read(file: IO[bytes]) -> Game:
+def read(file: IO[bytes], keep_digits: bool = False) -> Game:
     try:
         with ZipFile(file) as archive:
             members = {choice("array", m.filename.removesuffix(".npy"), _NAMES): m for m in archive.filelist}
@@ -38,7 +38,8 @@ def read(file: IO[bytes]) -> Game:
             f"not a readable .npz file ({str(error)[:100]}); write it with numpy.savez"
         ) from None
     fields = json_game.parse(str(arrays.get("labels", "{}")).encode(errors="replace"))
-    return Game(arrays.get("utilities"), arrays.get("welfare"), labels=json_game.labels_from_json(fields))
+    labels = json_game.labels_from_json(fields)
+    return Game(arrays.get("utilities"), arrays.get("welfare"), labels=labels, keep_digits=keep_digits)
 
 
 def _check_header(archive: ZipFile, member: ZipInfo, name: str) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from cxsearch.errors import InputError, choice
 from cxsearch.formats import json_game, latex, nfg, npz
 from cxsearch.formats.atomic import PathLike, write_atomically
+from cxsearch.formats.gambit_labels import gambit_labels
 from cxsearch.games.game import Game
 
 _WRITERS = {"json": json_game.write, "nfg": nfg.write, "npz": npz.write, "latex": latex.write}
@@ -30,10 +31,16 @@ def render(game: Game, format: str) -> bytes:
 
 
 def caveat(game: Game, format: str) -> str | None:
-    """What a user must be told if reading the file back would give another W."""
+    """What a user must be told if reading the file back would give another W or other labels."""
     if parse_format(format) != "nfg":
         return None
+    notes = [_welfare_caveat(game)]
+    if gambit_labels(game.labels) != game.labels:
+        notes.append("labels were changed, since Gambit reads only unique, nonempty, printable ASCII ones")
+    return "; ".join(filter(None, notes)) or None
 
+
+def _welfare_caveat(game: Game) -> str | None:
     def restores(rule: str | None) -> bool:
         back = Game(game.payoffs, rule)
         return bool((back.welfare.numerators == game.welfare.numerators).all())
