@@ -6,6 +6,7 @@ Working on logarithms keeps probabilities such as exp(−10,000), which decide t
 """
 
 from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 
 import numpy as np
@@ -34,7 +35,7 @@ class Stationary:
     distribution: Floats
     """The probability of each profile, in the game's shape."""
     welfare: float
-    """The expected W."""
+    """The expected W, with max W = 1."""
 
 
 def parse_beta(value: Number) -> Fraction:
@@ -46,22 +47,22 @@ def parse_beta(value: Number) -> Fraction:
 def largest_beta(game: Game) -> Fraction:
     """The β up to which the game's distribution is reliable."""
     spread = max(exact.scalar(np.ptp(u, i, keepdims=True).max()) for i, u in enumerate(game.payoffs))
-    return MAX_EXPONENT / max(spread / game.unit, Fraction(1, MAX_EXPONENT))
+    return MAX_EXPONENT / max(spread / game.unit, Fraction(1, MAX_EXPONENT)) / game.normalisation.scale
 
 
 def stationary(game: Game, beta: Number) -> Stationary:
-    """The stationary distribution and its expected welfare. β is in the units of the normalised utilities."""
+    """The stationary distribution and its expected welfare. β applies to the payoffs as given."""
     rate = parse_beta(beta)
     check_size(game.shape, MAX_PROFILES, "finite β")
     if rate > (limit := largest_beta(game)):
         raise LimitError(
-            f"beta {beta} is too large for floating point; the limit for this game is {int(limit):,}, "
-            "and SS gives the exact answer as β grows without bound"
+            f"beta {beta} is too large for floating point; the limit for this game is "
+            f"{_rounded_down(limit)}, and SS gives the exact answer as β grows without bound"
         )
 
     def exponents(payoffs: Array, axis: int | None) -> Floats:
         """β times the shortfall from the best payoff, exact until the one rounding."""
-        shortfall = Table(payoffs - payoffs.max(axis, keepdims=True), game.unit)
+        shortfall = Table(payoffs - payoffs.max(axis, keepdims=True), game.unit / game.normalisation.scale)
         return np.array(np.array(shortfall) * rate, np.float64)
 
     if game.potential is not None:
@@ -72,6 +73,10 @@ def stationary(game: Game, beta: Number) -> Stationary:
     distribution = weights / weights.sum()
     distribution.flags.writeable = False
     return Stationary(rate, distribution, float((distribution * np.array(game.welfare, float)).sum()))
+
+
+def _rounded_down(limit: Fraction) -> str:
+    return f"{Context(3, ROUND_DOWN).divide(limit.numerator, limit.denominator):g}"
 
 
 def _log_rates(exponents: list[Floats]) -> Floats:

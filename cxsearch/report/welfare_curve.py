@@ -19,7 +19,7 @@ _POINTS = 61
 def plot_welfare(analysis: Analysis, path: PathLike) -> None:
     """One curve for the nominal game and one for each evaluator, as PNG, SVG or PDF.
 
-    β runs from 1/10 to 10,000, and further if the analysis has values beyond those.
+    β times the game's scale runs from 1/10 to 10,000, and further if the analysis has values beyond those.
     """
     format, game = picture_format(path), analysis.game
     check_size(game.shape, MAX_PROFILES, "a plot against β")
@@ -30,11 +30,14 @@ def plot_welfare(analysis: Analysis, path: PathLike) -> None:
     }
     if not reduced:
         raise InputError("expected welfare differs among the evaluators of a family; draw one, such as max")
-    given = [max(float(run.beta), 1e-9) for run in analysis.nominal.logit if run.beta]
-    limit = float(min(map(largest_beta, [game, *reduced.values()]))) * 0.999
-    if not (high := min(max([1e4, *given]), limit)) > 1e-290:
-        raise InputError("the utilities are too large beside W to plot in floating point")
-    betas = np.geomspace(min([0.1, high / 1e5, *given]), high, _POINTS)
+    unit = 1 / game.normalisation.scale
+    given = [max(run.beta, unit / 10**9) for run in analysis.nominal.logit if run.beta]
+    limit = min(map(largest_beta, [game, *reduced.values()])) * Fraction(999, 1000)
+    high = min(max([10**4 * unit, *given]), limit)
+    low = min([unit / 10, high / 10**5, *given])
+    if low < 1e-290 or high > 1e290:
+        raise InputError("the payoffs are too large or too small to plot against β in floating point")
+    betas = np.geomspace(float(low), float(high), _POINTS)
     with canvas(2.9, 4.8) as figure:
         axes = figure.subplots()
         axes.plot(
