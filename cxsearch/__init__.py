@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from cxsearch.games.game import Labels as Labels
     from cxsearch.games.reduction import mpd as mpd
     from cxsearch.games.reduction import reduce as reduce
+    from cxsearch.games.rounding import RoundingWarning as RoundingWarning
     from cxsearch.games.space import epsilon as epsilon
     from cxsearch.games.space import in_class as in_class
 
@@ -46,6 +47,7 @@ _HOMES = {
     "concepts.solutions": "abr_classes best_reply_paths_end stochastic_potential weakly_acyclic",
     **{f"concepts.definitions.{name}": name for name in ("abr", "pne", "ss", "strict_pne")},
     "errors": "CxsearchError InputError Interrupted",
+    "games.rounding": "RoundingWarning",
     "games.game": "Game Labels",
     "formats.load": "load",
     "formats.write": "save",

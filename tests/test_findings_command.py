@@ -193,3 +193,11 @@ def test_reading_an_empty_archive_creates_nothing():
     assert answer("list") == {"findings": [], "problems": []}
     assert "no findings" in run("list").stdout
     assert not Path("findings").exists()
+
+
+def test_add_says_how_it_normalised_and_what_noise_it_removed():
+    Path("big.json").write_text('{"welfare": [[3, -1], [0.30000000000000004, 0.3]]}')
+    errors = run("add big.json --evaluator max").stderr
+    assert "shift 1, scale 4" in errors and "rounding noise" in errors
+    kept = add("big.json --evaluator max --keep-digits")
+    assert json.loads(kept.read_text())["provenance"]["command"].endswith(" --keep-digits")

@@ -58,7 +58,7 @@ def test_tables_of_fractions_round_trip_through_text(values, unit):
 
 
 def test_a_float_sum_is_no_tie():
-    game = cx.Game(welfare=[[0.3], [0.1 + 0.2]])
+    game = cx.Game(welfare=[[0.3], [0.1 + 0.2]], keep_digits=True)
     assert cx.pne(game) == {(1, 0)}
 
 

@@ -195,7 +195,7 @@ def test_every_spelling_of_links():
     assert len(parse_links("all:all", 3)) == 6
 
 
-@pytest.mark.parametrize(("hide", "infimum"), [("none", 1), ("1:all", F(9, 10)), ("all:all", F(4, 5))])
+@pytest.mark.parametrize(("hide", "infimum"), [("none", 1), ("1:all", F(9, 10)), ("all:all", F(9, 10))])
 def test_each_spelling_is_searched_archived_and_checked(hide, infimum):
     (result,) = cx.minimize(shape="2x2", evaluator="max", hide=hide, jobs=1)
     assert (result.infimum, result.unsaved) == (infimum, None)

@@ -18,7 +18,7 @@ from cxsearch.cli.common import (
     json_option,
     warn,
 )
-from cxsearch.cli.games import read_game
+from cxsearch.cli.games import keep_digits_option, read_game
 from cxsearch.errors import ArchiveError, InputError
 from cxsearch.text import inert
 
@@ -214,6 +214,7 @@ def check(
 @click.option("--epsilon", metavar="E", help="A catalogue game's parameter; for a file, the scope's bound.")
 @evaluator_option
 @hide_option
+@keep_digits_option
 def add(source: str, findings: str | None, as_json: bool, **options: Any) -> None:
     """Archive GAME, a file or a catalogue name.
 
@@ -223,9 +224,12 @@ def add(source: str, findings: str | None, as_json: bool, **options: Any) -> Non
     from cxsearch.archive import intake
     from cxsearch.archive.finding import Provenance
     from cxsearch.archive.store import Archive
+    from cxsearch.report.wording import welfare_text
 
     command = _command(source, options)
-    game, _, path = read_game(source, options["epsilon"], None, findings)
+    game, _, path = read_game(source, options["epsilon"], None, findings, options.pop("keep_digits"))
+    if path and ((how := game.normalisation).source != "supplied" or how.shift or how.scale != 1):
+        warn(f"note: {welfare_text(game)}")
     engine = "file" if path else "catalogue"
     if not path:
         del options["epsilon"]
@@ -245,7 +249,7 @@ def _command(source: str, options: dict[str, Any]) -> str:
     words = ["cxsearch", "findings", "add", source]
     for key, given in sorted(options.items()):
         for value in given if isinstance(given, tuple) else filter(None, [given]):
-            words += [f"--{key.removeprefix('game_')}", value]
+            words += [f"--{key.removeprefix('game_').replace('_', '-')}", *([] if value is True else [value])]
     return shlex.join(Path(word).name if os.path.isfile(word) else word for word in words)
 
 

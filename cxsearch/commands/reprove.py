@@ -75,6 +75,8 @@ def _bound(question: Question, shown: Shown, witness: Witness | None, settings: 
     (result,) = drive(settings, lambda resources: Repeating(resources, question, shown, witness))
     if result.value is not None and shown.bound.covers(result.value):
         return [f"the bound is false: this game has Q = {result.value}: {result.game!r}"]
+    if result.infimum is not None and result.infimum < shown.bound.value:
+        return [f"the bound is false: the infimum is {result.infimum}"]
     if shown.follows_from(result):
         return []
     if result.infimum is not None and result.infimum != shown.infimum:

@@ -11,7 +11,7 @@ from cxsearch.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-_FINDING = "cxsearch-finding/"
+FINDING_FORMAT = "cxsearch-finding/"
 _FINDING_KEY = re.compile(r'"format"\s*:\s*"cxsearch-finding\\?/')
 
 
@@ -43,7 +43,7 @@ def _is_finding(text: str) -> bool:
     except (ValueError, RecursionError):
         # A damaged finding may be the only copy of its game.
         return True
-    return isinstance(document, dict) and str(document.get("format")).startswith(_FINDING)
+    return isinstance(document, dict) and str(document.get("format")).startswith(FINDING_FORMAT)
 
 
 def replace_file(path: PathLike, data: bytes) -> None:
