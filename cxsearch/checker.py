@@ -229,7 +229,7 @@ class Game:
 
     def certify(self, potential: Table, name: str) -> None:
         """Only the stochastic potential v balances the weights v(a) + resistance(a, b) across every cut."""
-        (v, *u), edges = whole(potential, *self.u), []
+        (v, *u), edges = whole(potential, *self.u), list[tuple[Any, int, int]]()
         for (i, line), (hub, *_) in zip(self.lines, self.replies, strict=True):
             for a in line:
                 if a != hub:

@@ -126,7 +126,8 @@ def test_ctrl_c_while_saving_lets_the_save_finish(run, monkeypatch):
 def test_in_a_script_sigterm_saves_and_then_takes_its_course():
     script = (
         "import signal, cxsearch as cx\n"
-        "try: cx.minimize(shape='7x2x7', evaluator='max', engine='cpsat', progress=lambda _: signal.raise_signal(15))\n"
+        "stop = lambda _: signal.raise_signal(15)\n"
+        "try: cx.minimize(shape='7x2x7', evaluator='max', engine='cpsat', progress=stop)\n"
         "finally: print('went on')"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -166,7 +166,8 @@ def test_a_name_stays_text_in_an_exported_proof(run):
 
 
 def test_generate_says_what_its_proof_rests_on(run):
-    line = "generate --where 'len(pne(G)) == 0' --shape 2x2 --out g --cross-check --queries q --without all --jobs 1"
+    line = "generate --where 'len(pne(G)) == 0' --shape 2x2 --out g --jobs 1"
+    line += " --cross-check --queries q --without all"
     assert "proved by Z3 and cvc5, with no lemma" in run(line, 2).stderr
     assert len(list(Path("q").glob("*/*.smt2"))) == 1
 

@@ -1,4 +1,4 @@
-"""What all files of an archive share: a format, a subject and a scope. Parts are built when they are asked for."""
+"""What all files of an archive share: a format, a subject and a scope. Parts are built on demand."""
 
 import json
 from collections.abc import Callable, Iterator

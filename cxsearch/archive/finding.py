@@ -47,7 +47,7 @@ _LAYOUT = {
 
 @dataclass(frozen=True)
 class Provenance:
-    """How a game was found. The last three fields are what a solver proved; only `--prove` derives them again."""
+    """How a game was found. The last three fields are a solver's, and only `--prove` derives them again."""
 
     command: str
     engine: str

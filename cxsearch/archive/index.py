@@ -11,7 +11,7 @@ from cxsearch.archive.finding import Finding
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.errors import ArchiveError
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import shapes_text
 from cxsearch.text import visible
 
 E = TypeVar("E", bound=Entry)
@@ -30,7 +30,7 @@ _SECTIONS = {
 
 def cells(finding: Entry) -> list[str]:
     """The finding under `COLUMNS`."""
-    space, shapes = finding.space, ", ".join(map(shape_text, finding.shapes))
+    space, shapes = finding.space, shapes_text(finding.shapes, None)
     bound = "any" if space.epsilon is None else str(space.epsilon)
     words = (finding.title, space.game_class.name, finding.evaluator, space.hide, shapes, bound)
     return [*map(visible, words), _quality(finding)]
@@ -72,8 +72,8 @@ def markdown(findings: Sequence[Entry]) -> str:
         _MARK,
         "# Findings",
         "",
-        "Each file is a proof, or an exact game with what it shows. `cxsearch findings show ID` explains one;",
-        "`cxsearch findings check --prove` or `pytest --cxsearch-prove` on this folder checks them all again.",
+        "Each file is a proof, or an exact game with what it shows. `cxsearch findings show ID`",
+        "explains one, and `cxsearch findings check --prove` checks them all again.",
     ]
     for kind in KINDS:
         columns, rows = table(kind, findings)
@@ -89,7 +89,7 @@ def proved(finding: Entry) -> str:
         vacuous = finding.shown.vacuous_on
         if set(vacuous) == set(finding.shapes):
             return "vacuous"
-        return f"holds; vacuous on {', '.join(map(shape_text, vacuous))}" if vacuous else "holds"
+        return f"holds; vacuous on {shapes_text(vacuous, None)}" if vacuous else "holds"
     assert isinstance(finding, Finding | ProofFinding)
     return finding.shown.text if finding.shown else ""
 

@@ -87,7 +87,7 @@ class NewEntry:
         raise NotImplementedError
 
     def parse(self, document: dict[str, Any]) -> Entry:
-        """Read the document back whole, so that what the reader would refuse fails while the caller has it."""
+        """Read it back whole, so that what the reader would refuse fails while the caller has it."""
         raise NotImplementedError
 
     def adds_nothing_to(self, old: Entry) -> bool:
@@ -130,7 +130,7 @@ class NewEntry:
 
     @cached_property
     def tag(self) -> str:
-        """Stands in the names of all entries on this subject and scope, so that a save need not read the others."""
+        """In the names of all entries on this subject and scope, so that a save need not read others."""
         return "-" + _hash(
             repr((type(self).__name__, _meaning(self.subject), self.words, self.space.epsilon))
         )
@@ -255,7 +255,7 @@ class NewProof(_OfQuestion):
 
     @classmethod
     def of(cls, result: Result, provenance: Provenance) -> "NewProof | None":
-        """None for what is not worth a file: a lemma's own bound, or small shapes on the way to a counterexample."""
+        """None for a lemma's own bound, and for small shapes proved on the way to a counterexample."""
         if result.proof is None:
             return None
         proof = replace(result.proof, parts=())

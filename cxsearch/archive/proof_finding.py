@@ -34,7 +34,7 @@ _LAYOUT = {
 
 @dataclass(frozen=True)
 class Shown:
-    """Of a claim: it holds on each shape, vacuously on some. Of an objective: a bound, or that no game qualifies."""
+    """Of a claim, that it holds, on some shapes vacuously. Of an objective, a bound, or that no game fits."""
 
     vacuous_on: tuple[Shape, ...] = ()
     lower_bound: Fraction | None = None

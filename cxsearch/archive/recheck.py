@@ -54,7 +54,7 @@ def _recompute(finding: Entry) -> Iterator[str]:
 
 
 def _proof_differences(finding: ProofFinding) -> Iterator[str]:
-    """Without a solver, all that can be checked is that the statement can be read, and its game agrees with it."""
+    """With no solver, one can check only that the statement can be read, and that its game agrees."""
     question, shown = finding.questions[0], finding.shown
     if finding.witness is None:
         return

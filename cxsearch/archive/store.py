@@ -31,7 +31,8 @@ from cxsearch.problem.question import Question, Witness
 _INTERIM = "-interim-"
 _SHAPE = re.compile(r"-([0-9]+(?:x[0-9]+)*)-[0-9a-f]{8,12}\b")
 _TAGGED = re.compile(r"-[0-9a-f]{12}\b")
-# A save reads so many files with its own tag at most, and so many others. Then its cost does not grow with the archive.
+# A save reads so many files with its own tag at most, and so many others. Then its cost does not grow with
+# the archive.
 _MOST_READ = 64
 
 
@@ -84,7 +85,7 @@ class Archive:
                     yield finding
 
     def games(self, max_profiles: int) -> Iterator[Game]:
-        """The distinct games, smallest first as far as the files' names tell. Each file is read when it is due."""
+        """The distinct games, smallest first as far as the names tell. Each file is read when it is due."""
         seen = set()
         for name in sorted(self._names(), key=lambda name: (prod(_shape_in(name) or [inf]), name)):
             with suppress(ArchiveError):
@@ -141,7 +142,7 @@ class Archive:
         return path
 
     def _rivals(self, entry: NewEntry, interim: str | None) -> list[Path]:
-        """The files that may make the entry redundant, going by their names. To miss one costs only a file."""
+        """The files that may make the entry redundant, by their names. To miss one costs only a file."""
         alike = [name for name in self._names() if entry.words in name]
         tagged, others = ([name for name in alike if (entry.tag in name) is has] for has in (True, False))
 

@@ -46,7 +46,8 @@ class _Commands(click.Group):
         """The whole life of the process."""
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                # A pipe on Windows, or under the C locale, could not otherwise take ε or a name with an accent.
+                # A pipe on Windows, or under the C locale, could not otherwise take ε or a name with an
+                # accent.
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return self.main(*arguments, **options)
@@ -56,7 +57,7 @@ class _Commands(click.Group):
 
 
 def _leave_early_if_need_be(status: int) -> None:
-    """Python's shutdown would wait for a task that overran, and would change the status if output is stuck."""
+    """Python's shutdown would wait for a task that overran, or change the status if output is stuck."""
     from cxsearch.runtime.workers import straggling
 
     stuck = True

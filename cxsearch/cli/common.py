@@ -17,7 +17,7 @@ SIGNALLED, INTERRUPTED, CLOSED_PIPE = 128, 130, 141
 
 
 class Command(click.Command):
-    """Click keeps the last of an option that is given twice. That would answer another question, so it is refused."""
+    """Refuses an option that is given twice. Click would keep the last, and so answer another question."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, order = self.make_parser(ctx).parse_args(list(args))
@@ -50,7 +50,7 @@ hide_option = click.option(
     multiple=True,
     callback=lambda context, option, given: ",".join(given) if given else None,
     metavar="LINKS",
-    help="Who cannot see whom, as in 1:2,2:1, all:2, 1:all or none; repeated, the links add up. [default: 1:2]",
+    help="Who cannot see whom, as in 1:2,2:1, all:2, 1:all or none; repeats add up. [default: 1:2]",
 )
 
 

@@ -140,7 +140,8 @@ def analyze(
 ) -> Analysis:
     """The sets and Q of `game` under each evaluator (max, min, mean and sum by default), and each β.
 
-    The links are 1:2 by default, or none if there is one player. `concept` is recorded besides the usual three.
+    The links are 1:2 by default, or none if there is one player. `concept` is recorded besides the usual
+    three.
     """
     if not isinstance(game, Game):
         raise InputError(f"analyze takes a Game, not {brief(game)}; use load(path) or paper_game(name)")

@@ -98,7 +98,7 @@ def minimize(
     target: Number | None = None,
     **options: Unpack[Options],
 ) -> tuple[Minimum, ...]:
-    """Find the game with the least Q, and prove how low Q can go. One result for each evaluator, ε and shape."""
+    """Find the game with the least Q, and prove how low Q can go, for each evaluator, ε and shape."""
     objective = Objective.of(measure, concept, Condition.parse(where))
     request = Request.parse(objective, game_class, epsilon, evaluator, hide, target, options)
     if not (shapes := parse_shapes(shape)):

@@ -23,7 +23,7 @@ _LATE = "but that was not proved again in the time allowed"
 
 
 def reprove(entry: Entry, time: Number = 60, jobs: int | None = None) -> Check:
-    """`recheck`, and then the entry's proof or its solver's bound. One that is not proved within `time` fails."""
+    """`recheck`, and then the entry's proof or bound. One that is not proved within `time` fails."""
     check = recheck(entry)
     settings = Settings.parse({"time": time, "jobs": jobs, "save": False, "findings": entry.path.parent})
     if check.differences:

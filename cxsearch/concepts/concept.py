@@ -1,4 +1,4 @@
-"""A solution concept says which profiles of a game play ends up in: of a given game, and of an unknown one."""
+"""A solution concept says where play ends up: in a given game, and in an unknown one."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -24,7 +24,7 @@ class Concept:
     only_optima: ClassVar[bool] = False
     """In an exact potential game, the set is not empty and holds only optima."""
     recurrent: ClassVar[bool] = False
-    """The set is exactly the recurrent states of the best-reply process, in which one player moves at a time."""
+    """The set is exactly the recurrent states of best replies, with one player moving at a time."""
     stable: ClassVar[bool] = False
     """The set is exactly the states whose stochastic potential under log-linear learning is 0."""
     envelope: ClassVar["Concept | None"] = None

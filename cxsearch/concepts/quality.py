@@ -30,7 +30,8 @@ class Measure(StrEnum):
     def sides(self, concept: Concept, enveloped: bool = False) -> tuple[Side, Side]:
         """The definition of Q: its numerator, in the reduced game, and its denominator, in the nominal one.
 
-        If `enveloped`, the numerator is the best welfare in the concept's envelope, which gives an upper bound.
+        If `enveloped`, the numerator is the best welfare in the concept's envelope, which gives an upper
+        bound.
         """
         minus = self is Measure.MINUS
         after = Side(True, concept.envelope) if enveloped and concept.envelope else Side(minus, concept)

@@ -17,7 +17,8 @@ from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.witnesses.polish import polish
 from cxsearch.witnesses.shrinking import size
 
-# Each grid cuts the coarsest one's step into so many parts. Means of up to five payoffs lie on the later ones.
+# Each grid cuts the coarsest one's step into so many parts. Means of up to five payoffs lie on the later
+# ones.
 _MULTIPLES = (1, 2, 4, 6, 12, 60, 300, 3000)
 # The neighbourhood search needs room between the ties of its first game.
 _REFINING_MULTIPLE = 60
@@ -50,7 +51,8 @@ class Grids(Engine):
     def blind_spot(self, question: Question) -> str:
         coarsest, *_, finest = denominators(question)
         return (
-            f"CP-SAT looks only at small payoffs on grids of step 1/{coarsest} to 1/{finest}, and is slow on fine "
+            f"CP-SAT looks only at small payoffs on grids of step 1/{coarsest} to 1/{finest}, "
+            "and is slow on fine "
             "ones; the engine auto has no grid"
         )
 

@@ -106,7 +106,7 @@ def minimises_q(question: Question) -> bool:
 
 
 def descends(question: Question) -> bool:
-    """Whether games are made worse by a longer descent: Q is about the recurrent states, or lies among them."""
+    """Whether a longer descent makes a game worse: Q is about recurrent states, all or some."""
     if not (isinstance(q := question.objective, t.Quality) and question.encodable and question.space.links):
         return False
     return (q.concept.envelope or q.concept).recurrent

@@ -35,8 +35,8 @@ _SMALLEST, _LARGEST = 9, 1_000
 _WINDOWS = (18, 18, 12, 24)
 # How often the window lies at the end of the descent: in place, and when new actions can prolong it.
 _AT_END_IN_PLACE, _AT_END_WHEN_GROWN = 0.25, 0.7
-# Z3 settles windows several times faster, but CP-SAT's coarse grid leads to other patterns. So every fourth try
-# of a move is on a grid that cuts ε in four.
+# Z3 settles windows several times faster, but CP-SAT's coarse grid leads to other patterns. So every fourth
+# try of a move is on a grid that cuts ε in four.
 _GRID_TURN = _GRID_PARTS = 4
 
 Move = tuple[Shape, Fraction, Shape]

@@ -17,7 +17,7 @@ _LINK = re.compile(r"(all|[0-9]{1,9}):(all|[0-9]{1,9})")
 
 
 def parse_hide(hide: HideLike) -> str:
-    """The plain spelling of `1:2`, `1:2,2:1`, `all:2`, `1:all`, `none`, or a list such as `[(1, 2), "2:1"]`."""
+    """The plain spelling of `1:2,2:1`, `all:2`, `1:all`, `none`, or a list such as `[(1, 2), "2:1"]`."""
     if not isinstance(hide, str):
         pairs = hide if isinstance(hide, Iterable) else [hide]
         hide = (

@@ -46,6 +46,11 @@ def shape_text(shape: Iterable[int]) -> str:
     return "x".join(map(str, shape))
 
 
+def shapes_text(shapes: Sequence[Shape], shown: int | None = 12) -> str:
+    rest = f" and {len(shapes) - shown:,} more" if shown and len(shapes) > shown else ""
+    return ", ".join(map(shape_text, shapes[:shown])) + rest or "none"
+
+
 def fits(small: Shape, large: Shape) -> bool:
     """Whether `large` comes from `small` by adding actions, and players at the end."""
     return len(small) <= len(large) and all(a <= b for a, b in zip(small, large, strict=False))

@@ -31,7 +31,7 @@ class Node:
 
     @property
     def invariance(self) -> Invariance:
-        """The changes to the game that leave the term's value alone, if they leave its parts' values alone."""
+        """The changes to the game that leave the term's value alone, if they leave its parts' alone."""
         return Invariance.NONE
 
 

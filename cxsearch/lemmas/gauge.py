@@ -11,8 +11,8 @@ class Gauge(Lemma):
     says = (
         "Subtract from U_i its own part g_i as it stands where player i, and everyone hidden from her, plays "
         "action 0. That table depends on none of those players. So each of her lines, before and after the "
-        "failure, moves by a constant, and ε does not change. Hence g_i may be taken to be 0 there. An observer "
-        "is left out if her evaluator is unknown, since it need not move with her payoffs."
+        "failure, moves by a constant, and ε does not change. Hence g_i may be taken to be 0 there. An "
+        "observer is left out if her evaluator is unknown, since it need not move with her payoffs."
     )
 
     def hypothesis(self, question: Question) -> bool:
@@ -28,8 +28,8 @@ class Gauge(Lemma):
 class CommonPayoff(Lemma):
     name = "common-payoff"
     says = (
-        "In an exact potential game U_i − W is constant on each of player i's lines (equation 2). So wherever "
-        "she sees all players, her best replies and resistances are those of the payoff W."
+        "In an exact potential game U_i − W is constant on each of player i's lines (equation 2). So "
+        "wherever she sees all players, her best replies and resistances are those of the payoff W."
     )
 
     def hypothesis(self, question: Question) -> bool:

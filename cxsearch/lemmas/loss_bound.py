@@ -1,4 +1,4 @@
-"""The sharper Theorem 13: on the way down from an optimum, only observers lose welfare, and each only a little."""
+"""The sharper Theorem 13: on the way down from an optimum, only observers lose welfare, and little."""
 
 from fractions import Fraction
 from math import prod
@@ -19,10 +19,10 @@ class LossBound(Lemma):
     name = "loss-bound"
     says = (
         "The sharper Theorem 13. In an exact potential game, let the height of a profile be W, plus its "
-        "stochastic potential under SS. Along a shortest path from an optimum to the set, only an observer's move "
-        "loses height, and each of her lines is used once at most. With h players hidden from her, such a move "
-        "loses at most h·d·ε, where d = 2 − w₁ − w_k for an evaluator with weights w₁, …, w_k on the sorted "
-        "payoffs that sum to 1, and d = 2 for any bounded evaluator."
+        "stochastic potential under SS. Along a shortest path from an optimum to the set, only an observer's "
+        "move loses height, and each of her lines is used once at most. With h players hidden from her, such "
+        "a move loses at most h·d·ε, where d = 2 − w₁ − w_k for an evaluator with weights w₁, …, w_k on the "
+        "sorted payoffs that sum to 1, and d = 2 for any bounded evaluator."
     )
     needs = ("path",)
     as_claims = (

@@ -13,10 +13,10 @@ from cxsearch.solvers.linear import Lin, every, implies, some
 class OneSided(Lemma):
     name = "one-sided"
     says = (
-        "A witness only needs Q to be small, so Q is replaced by `numerator` / `denominator`, where the first is "
-        "at least Q's own and the second at most Q's own. The true values are one choice. Where a bound must "
-        "hold on all recurrent states, any set that no best reply leaves and that every profile reaches stands "
-        "for them: it holds them all, and they are one such set."
+        "A witness only needs Q to be small, so Q is replaced by `numerator` / `denominator`, where the "
+        "first is at least Q's own and the second at most Q's own. The true values are one choice. Where a "
+        "bound must hold on all recurrent states, any set that no best reply leaves and that every profile "
+        "reaches stands for them: it holds them all, and they are one such set."
     )
 
     def hypothesis(self, question: Question) -> bool:

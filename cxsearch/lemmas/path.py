@@ -26,7 +26,7 @@ _SHORTEST_BEGINNING = 3
 
 
 def path_kind(question: Question) -> str | None:
-    """`tight` or `best-reply`, if such a path leads from any optimum to the state that gives Q its numerator."""
+    """`tight` or `best-reply`, if such a path leads from any optimum to a state within Q's numerator."""
     if (quality := steered(question)) is None:
         return None
     after = quality.sides[0]
@@ -40,11 +40,11 @@ def path_kind(question: Question) -> str | None:
 class Path(Lemma):
     name = "path"
     says = (
-        "From an optimum, a path in the reduced game leads to a state of the set whose welfare is at most the "
-        "numerator. Under ABR it is a path of best replies. Under SS each move is tight: the flux into its "
-        "target along its line equals the target's stochastic potential. Take a shortest such path from any "
-        "optimum. It meets no other optimum, uses no line twice, and has no move that skips ahead. Number each "
-        "player's actions in the order in which the path meets them."
+        "From an optimum, a path in the reduced game leads to a state of the set whose welfare is at most "
+        "the numerator. Under ABR it is a path of best replies. Under SS each move is tight: the flux into "
+        "its target along its line equals the target's stochastic potential. Take a shortest such path from "
+        "any optimum. It meets no other optimum, uses no line twice, and has no move that skips ahead. "
+        "Number each player's actions in the order in which the path meets them."
     )
     needs = ("relabelling", "one-sided")
 
@@ -74,8 +74,9 @@ class Path(Lemma):
             model.define(some(entering[a]), game.label("on_path", a)) if a else True for a in game.states
         ]
         for line in game.lines:
-            # If a move could enter either of two visited states from the other, one follows the other at once:
-            # a shortest path would skip what lies between. Profile 0 comes first, so it is never entered.
+            # If a move could enter either of two visited states from the other, one follows the other at
+            # once: a shortest path would skip what lies between. Profile 0 comes first, so it is never
+            # entered.
             for a, b in combinations(line.cells, 2):
                 adjacent = [move[a, b], move.get((b, a), False)]
                 reachable = every([visited[a], visited[b], open_to(line, a) if a else True, open_to(line, b)])
@@ -99,10 +100,10 @@ def steps(line: Line) -> list[tuple[int, int]]:
 
 
 def beginnings(shape: Shape, twins: dict[int, int]) -> list[tuple[list[Profile], bool]]:
-    """Paths from profile 0, each with whether it ends there, such that any path can be renumbered to match one.
+    """Paths from profile 0, each with whether it ends there. Any path can be renumbered to match one.
 
-    Start from the one case "it begins at profile 0". A case is split into "it ends here" and one case for each
-    next step, which together cover it. So the cases cover everything, wherever the splitting stops.
+    Start from the one case "it begins at profile 0". A case is split into "it ends here" and one case for
+    each next step, which together cover it. So the cases cover everything, wherever the splitting stops.
     """
     settled: list[tuple[list[Profile], bool]] = []
     waiting = [[(0,) * len(shape)]]

@@ -24,8 +24,9 @@ class UnitDenominator(Lemma):
     name = "unit-denominator"
     says = (
         "In an exact potential game the optima are equilibria and recurrent states, and they are the only "
-        "stochastically stable states (equations 4 and 5). So the denominator of Q⁺, and that of Q⁻ under SS, "
-        "is 1. This is used inside Q alone: a claim's own `pne(G)`, `abr(G)` and `ss(G)` follow their definitions."
+        "stochastically stable states (equations 4 and 5). So the denominator of Q⁺, and that of Q⁻ under "
+        "SS, is 1. This is used inside Q alone: a claim's own `pne(G)`, `abr(G)` and `ss(G)` follow their "
+        "definitions."
     )
 
     def hypothesis(self, question: Question) -> bool:

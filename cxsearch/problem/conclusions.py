@@ -51,7 +51,7 @@ class Evidence:
 
 
 def verdict(statement: Statement, shapes: int, evidence: Sequence[Evidence], found: Found | None) -> Verdict:
-    """The verdict under the statement's one evaluator, with evidence on some of the `shapes` shapes asked for."""
+    """The verdict under the statement's one evaluator, with evidence on some of the `shapes` asked for."""
     claim, (evaluator,) = statement.claim, statement.evaluators
     clear = [] if claim.exists else [e for e in evidence if e.no_witness]
     proved = tuple(e.shape for e in clear if e.example)

@@ -27,7 +27,7 @@ def judged(question: Question, witness: Witness | None, engine: str) -> Found | 
 def beyond(found: Found | None) -> Bound:
     """What must be excluded for `found` to be the last word.
 
-    That is every value below its limit; and the limit too if it is only approached, to tell whether some other
-    game attains it.
+    That is every value below its limit; and the limit too if it is only approached, to tell whether some
+    other game attains it.
     """
     return ANYTHING if found is None else Bound(found.limit, found.value > found.limit)

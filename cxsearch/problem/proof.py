@@ -127,5 +127,5 @@ class Ledger:
         return self.exclusion.bound
 
     def closed(self, goal: Bound) -> bool:
-        """Whether the solver can do no more towards `goal`: it has excluded it, or has a witness in the way."""
+        """Whether the solver is through with `goal`: it has excluded it, or has a witness in the way."""
         return self.floor >= min(goal, self.reached)

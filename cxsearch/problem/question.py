@@ -175,7 +175,7 @@ class Question:
 
     @cached_property
     def objective(self) -> t.NumberTerm | None:
-        """What is minimised; None for a claim. If certified, a Q is bounded through its concept's envelope."""
+        """What is minimised; None for a claim. If certified, Q is bounded by its concept's envelope."""
         if not isinstance(self.subject, Objective):
             return None
         return _enveloped(self.subject.term) if self.certified else self.subject.term
@@ -186,7 +186,7 @@ class Question:
         return isinstance(self.subject, Objective) and self.objective != self.subject.term
 
     def enveloped(self) -> "Question":
-        """The question of an upper bound on the objective that goes by best replies, if there is one to ask."""
+        """The question of an upper bound on the objective that goes by best replies, if there is one."""
         if self.objective is None or _enveloped(self.objective) == self.objective:
             return self
         return replace(self, subject=Objective(_enveloped(self.objective), self.subject.assume))

@@ -1,13 +1,14 @@
-"""A proof as a folder for a referee: one SMT-LIB file for each case, and a page that ties them to the theorem."""
+"""A proof as a folder for a referee: an SMT-LIB file for each case, and a page that explains them."""
 
 import re
 from collections.abc import Iterator
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 from uuid import uuid4
 
 from cxsearch.games.evaluators import name_of
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.lemmas.registry import LEMMAS
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.proof import Exclusion
@@ -15,38 +16,16 @@ from cxsearch.problem.question import ALWAYS, Claim, Objective, Question, condit
 from cxsearch.problem.results import Minimum, Result, Verdict
 from cxsearch.text import visible
 
-_VARIABLES = """\
-Players count from 1 and actions from 0, and a name ends in the profile that it is about. `G` is the nominal game,
-`Gf` the reduced one, and `Gf2`, ... are the claim's other reductions. A line of best replies that two games or two
-contexts share has one set of variables, named after its first use.
-
-| Name | Is |
-|---|---|
-| `W_0_1_0` | The welfare at the profile (0, 1, 0). |
-| `g1_x_1_0` | Player 1's own table: her utility less the part that the class ties to W. It does not depend on `x`. |
-| `eps` | The game's least ε. |
-| `proxy1_0_0_1`, `max_proxy1_0_0_1`, `minus_min_proxy1_0_0_1` | Player 1's proxy, and the greatest and the negated least payoff that it stands for. |
-| `best1_Gf_0_1_0` | Player 1 plays a best reply there. |
-| `pne_`, `recurrent_`, `stable_` | The profile is an equilibrium, recurrent, or stochastically stable. |
-| `v_`, `p1_` | The stochastic potential; and on a line of Player 1, the least v plus her best payoff. |
-| `root_`, `class_`, `distance_`, `from_root_` | A state that stands for its recurrent class, its number, and ranks that fall along best replies. |
-| `numerator`, `denominator`, `trap_` | See the lemma one-sided. |
-| `move_`, `on_path_`, `end_`, `drop1_` | See the lemmas path and loss-bound. |
-| `max.17`, `holds.18`, ... | Helpers, each defined by the assertions in which it first stands. |
-
-Of the equations that balance every cut, a query holds only those that the solver needed. More could only remove
-solutions."""
-
 
 def export(result: Result, folder: Path) -> Path:
-    """Write the result's proof to a new folder inside `folder`. It is named after its content, and appears whole."""
+    """Write the proof to a new folder inside `folder`. It is named after its content, and appears whole."""
     assert result.proof is not None
-    files = {
+    texts = {
         name: case.script or ""
         for part in result.proof.parts
         for name, case in zip(_names(part), part.cases, strict=True)
     }
-    files["README.md"] = "\n".join(_page(result)) + "\n"
+    texts["README.md"] = "\n".join(_page(result)) + "\n"
     question = result.question if isinstance(result, Minimum) else result.proof.parts[-1].question
     words = [
         _title(question)[:40],
@@ -55,10 +34,10 @@ def export(result: Result, folder: Path) -> Path:
         shape_text(question.space.shape),
     ]
     name = re.sub("[^a-z0-9]+", "-", "-".join(map(str, words)).lower()).strip("-")
-    target = folder / f"{name}-{sha256(repr(files).encode()).hexdigest()[:8]}"
+    target = folder / f"{name}-{sha256(repr(texts).encode()).hexdigest()[:8]}"
     if not target.exists():
         (draft := folder / f".{uuid4().hex}.part").mkdir(parents=True)
-        for file, text in files.items():
+        for file, text in texts.items():
             (draft / file).write_text(text, encoding="utf-8")
         draft.rename(target)
     return target
@@ -111,7 +90,7 @@ def _page(result: Result) -> Iterator[str]:
     )
     for part in proof.parts:
         yield from _cases(part)
-    yield from ("", "## The variables", "", _VARIABLES)
+    yield from ("", "## The variables", "", files(__package__).joinpath("variables.md").read_text("utf-8"))
 
 
 def _scope(question: Question) -> Iterator[str]:
@@ -134,19 +113,21 @@ def _conclusion(result: Result) -> Iterator[str]:
     if isinstance(result, Verdict):
         claim = _code(result.statement.claim.test.text)
         if result.proved:
-            yield f"On the shapes {', '.join(map(shape_text, result.proved))}, no such game makes {claim} false."
+            yield f"On {shapes_text(result.proved, None)}, no such game makes {claim} false."
             yield "Each of them has a game that makes it true, which was checked exactly."
         if result.empty:
-            yield f"On {', '.join(map(shape_text, result.empty))}, no such game makes {claim} either true or false."
+            yield f"On {shapes_text(result.empty, None)}, no such game makes {claim} either true or false."
     elif isinstance(subject, Claim):
         yield f"No such game of the shape {shape} makes {_code(subject.test.text)} true."
     elif part.bound == ANYTHING:
         yield f"No such game of the shape {shape} has {_code(_title(part.question))} defined."
     else:
         sign = ">" if part.bound.inclusive else ">="
-        yield f"Every such game of the shape {shape} has {_code(f'{_title(part.question)} {sign} {part.bound.value}')}, where that is defined."
+        bound = _code(f"{_title(part.question)} {sign} {part.bound.value}")
+        yield f"Every such game of the shape {shape} has {bound}, where that is defined."
     if isinstance(result, Minimum) and result.question != part.question:
-        yield f"A game that is bad for all evaluators is bad for max, so this bounds the family {result.evaluator} too."
+        yield "A game that is bad for all evaluators is bad for max."
+        yield f"So this bounds the family {result.evaluator} too."
     if isinstance(result, Minimum) and result.infimum is not None:
         yield "The bound is the infimum: " + (
             "the witness attains it."
@@ -168,10 +149,10 @@ def _cases(part: Exclusion) -> Iterator[str]:
     yield f"Lemmas: {', '.join(sorted(part.lemmas)) or 'none'}."
     if len(part.cases) > 1:
         yield (
-            "By the lemma path, any such game can be renumbered so that its path starts at the first profile, and "
-            "each mover picks an action that the path has met or her first unused one. Each beginning below that is "
-            "not listed as a case of its own is split into the path that ends there and all its next steps. So "
-            "every game falls under one of these cases."
+            "By the lemma path, any such game can be renumbered so that its path starts at the first "
+            "profile, and each mover picks an action that the path has met or her first unused one. Each "
+            "beginning below that is not listed as a case of its own is split into the path that ends there "
+            "and all its next steps. So every game falls under one of these cases."
         )
     yield from ("", "| File | Case | Excludes |", "|---|---|---|")
     for name, case in zip(_names(part), part.cases, strict=True):

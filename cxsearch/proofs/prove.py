@@ -36,8 +36,8 @@ def prove(
 ) -> Attempt:
     """Show that these cases, or all, hold no witness within `bound`, as far as the budget goes.
 
-    A witness that turns up goes to `take`, which returns the best that it can make of it, and whether to go on.
-    If so, the proof goes on with what that witness leaves to be excluded.
+    A witness that turns up goes to `take`, which returns the best that it can make of it, and whether to go
+    on. If so, the proof goes on with what that witness leaves to be excluded.
     """
     from cxsearch.solvers.z3_reals import Reals
 

@@ -72,7 +72,7 @@ class Query:
         return room >= 0 if bound.inclusive else room > 0
 
     def find(self, solver: Solver, assume: Iterable[Formula] = (), bound: Bound = ANYTHING) -> Witness | None:
-        """A witness whose value is within `bound`, checked exactly; None if the solver shows there is none."""
+        """A witness with a value within `bound`, checked exactly; None if the solver finds there is none."""
         assume = [self.model.switch(formula) for formula in (*assume, self.within(bound))]
         while (values := solver.solve(assume)) is not None:
             witness = self.unknowns.witness(values)

@@ -104,7 +104,7 @@ def _title(verdict: "Verdict") -> str:
 
 
 def _extent(verdict: "Verdict") -> str:
-    from cxsearch.report.wording import shapes_text
+    from cxsearch.games.shapes import shapes_text
 
     under = f"under {verdict.evaluator}, " if verdict.evaluator else ""
     proved = f"proved only on {shapes_text(verdict.proved)}" if verdict.proved else "no proof"

@@ -11,11 +11,11 @@ from rich.console import Console
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import proof_json, proof_text, scope_text, shapes_text, subject_text
+from cxsearch.report.wording import proof_json, proof_text, scope_text, subject_text
 
 _NAMED_ROWS = 12
 

@@ -7,13 +7,13 @@ from rich.console import Console
 
 from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.language import tree as t
 from cxsearch.problem.question import ALWAYS, conditions
 from cxsearch.problem.results import Verdict
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import number, proof_json, proof_text, set_text, shapes_text
+from cxsearch.report.wording import number, proof_json, proof_text, set_text
 from cxsearch.text import visible
 
 

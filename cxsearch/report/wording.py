@@ -1,6 +1,5 @@
 """Sentences and phrases that the terminal, the notebook and the report share."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +8,7 @@ from cxsearch.concepts.quality import extreme
 from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import Shape, shape_text
+from cxsearch.games.shapes import shape_text
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Objective, Question
 from cxsearch.text import visible
@@ -32,11 +31,6 @@ def number(value: Fraction | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def shapes_text(shapes: Sequence[Shape], shown: int = 12) -> str:
-    rest = f" and {len(shapes) - shown:,} more" if len(shapes) > shown else ""
-    return ", ".join(map(shape_text, shapes[:shown])) + rest or "none"
 
 
 def set_text(game: Game, states: Mask | None, shown: int = 4) -> str:

@@ -1,5 +1,6 @@
 """The workers of a Dask cluster."""
 
+import logging
 import time
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,7 +12,8 @@ from cxsearch.runtime.tasks import Order, Outcome, perform
 from cxsearch.runtime.workers import WorkerLost, Workers
 
 _CONNECT_SECONDS = 5
-# How long a cluster may be without workers, as when a batch system is starting them or Dask is restarting one.
+# How long a cluster may be without workers, as when a batch system is starting them or Dask is restarting
+# one.
 _SECONDS_WITHOUT_WORKERS = 15
 _SECONDS_BETWEEN_COUNTS = 1
 
@@ -79,5 +81,9 @@ class Cluster(Workers):
             raise WorkerError(f"the Dask scheduler {self._address} lost all its workers")
 
     def close(self) -> None:
+        # Closing a client that is trying to reconnect logs a traceback, though nothing more is wrong.
+        logger = logging.getLogger("distributed.client")
+        was, logger.disabled = logger.disabled, True
         with suppress(Exception):
             self._client.close(timeout=1)
+        logger.disabled = was

@@ -1,7 +1,8 @@
 """Worker processes on this machine, each at the far end of two pipes.
 
-The pools of the standard library and of loky do not serve. They cannot start inside another pool's worker, they
-import from the current folder, they outlive a parent that is killed, and one death breaks all their tasks.
+The pools of the standard library and of loky do not serve. They cannot start inside another pool's worker,
+they import from the current folder, they outlive a parent that is killed, and one death breaks all their
+tasks.
 """
 
 import os

@@ -36,7 +36,8 @@ class Scheduler:
                     continue
                 if not self._running or self.budget.work <= 0 or not any(lane.task for lane in lanes):
                     return
-            # With every worker busy, nothing is asked of the lanes. So one job repeats, however long it takes.
+            # With every worker busy, nothing is asked of the lanes. So one job repeats, however long it
+            # takes.
             while not self._collect(POLL) and self.budget.seconds > 0:
                 self.workers.check(self._finished, last=False)
                 tick()

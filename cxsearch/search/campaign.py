@@ -43,7 +43,7 @@ class Campaign:
         sample: bool = False,
         listener: Callable[["Campaign", Found], None] = lambda campaign, found: None,
     ) -> None:
-        """It ends at a witness within `target`, or when `enough` is excluded. `listener` hears of each witness."""
+        """It ends at a witness within `target`, or when `enough` is excluded. `listener` hears of finds."""
         settings = resources.settings
         self.question, self.target, self._enough, self._listener = question, target, enough, listener
         self.choice, self.jobs, self.scrutiny = settings.engine, resources.jobs, settings.scrutiny
@@ -91,8 +91,8 @@ class Campaign:
     def done(self) -> bool:
         """Whether to stop. That decides no answer: `problem.conclusions` reads those off the evidence.
 
-        It stops at an error, at a witness that is good enough, or when the goal is excluded. Under a family it
-        also stops when Z3 has finished both ledgers, though a gap may be left between them.
+        It stops at an error, at a witness that is good enough, or when the goal is excluded. Under a family
+        it also stops when Z3 has finished both ledgers, though a gap may be left between them.
         """
         if self.reached or self.error:
             return True
@@ -121,8 +121,9 @@ class Campaign:
             return []
         if self.done:
             return [
-                "the search ended because Z3 finds no better game with sorted dominance, the only kind that can be "
-                "certified for a whole family; the bound is that of max, under which other games do worse"
+                "the search ended because Z3 finds no better game with sorted dominance, the only kind that "
+                "can be certified for a whole family; the bound is that of max, under which other games do "
+                "worse"
             ]
         spots = [x.blind_spot(self.question) for x in self.engines if self.choice != AUTO]
         notes = [spot for spot in spots if spot and (self.exhausted or not self.best)]

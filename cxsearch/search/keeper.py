@@ -1,7 +1,8 @@
 """Archiving a search's witnesses and proofs, as it goes and at its end.
 
 While it runs, each result has at most one *interim* finding for its game and one for its proof, and each
-better one replaces the last. They are whole findings, so a search that is killed leaves its best in the archive.
+better one replaces the last. They are whole findings, so a search that is killed leaves its best in the
+archive.
 """
 
 from collections.abc import Iterator, Sequence

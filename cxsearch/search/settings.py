@@ -127,7 +127,7 @@ class Settings:
             )
 
     def command(self, name: str, options: dict[str, object], argument: str | None = None) -> str:
-        """The command line for these options and settings, with nothing in it that belongs to this machine."""
+        """The command line for these options and settings, with nothing that belongs to this machine."""
         budget = {"time": self.seconds, "work": self.work}
         options = options | {
             "without": "all" if self.without == set(LEMMAS) else ",".join(sorted(self.without)) or None,

@@ -23,7 +23,8 @@ _MOST_DRAWS = 600
 def _integers(most: int) -> st.SearchStrategy[int]:
     """From 0 to `most`, the same for a seed whatever else the program has imported.
 
-    Hypothesis also draws the literals of 100 or more that it finds in the loaded modules. None lies this far out.
+    Hypothesis also draws the literals of 100 or more that it finds in the loaded modules. None lies this far
+    out.
     """
     far = 7**31
     return st.integers(0, most) if most < 100 else st.integers(far, far + most).map(lambda k: k - far)

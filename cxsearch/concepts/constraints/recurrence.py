@@ -85,7 +85,7 @@ def weakly_acyclic(game: Payoffs) -> Formula:
 
 
 def paths_end(game: Payoffs) -> Formula:
-    """All moves from a flagged state lead to flagged ones of lower rank; from another, some move stays out."""
+    """All moves from a flagged state lead to flagged ones of lower rank; from any other, one does not."""
     ends, rank = flags(game, "paths_end"), _ranks(game, "longest_path")
     for a in game.states:
         moves = game.moves(a)

@@ -19,7 +19,8 @@ from cxsearch.games.reduction import multisets
 from cxsearch.games.space import Space, from_arrays
 
 IDENTICAL, MARGINAL, POTENTIAL, GENERAL = range(4)
-# A compiled move changes a few entries in place, so it is written for one class. Other classes are not annealed.
+# A compiled move changes a few entries in place, so it is written for one class. Other classes are not
+# annealed.
 _MOVES = {Identical(): IDENTICAL, Marginal(): MARGINAL, Potential(): POTENTIAL, General(): GENERAL}
 
 

@@ -108,7 +108,7 @@ def _code(question: Question, seed: int, turn: int) -> int:
 
 
 def _depth(shape: Shape, epsilon: Fraction | None, best: Fraction | float) -> int:
-    """In units of ε: a little more than the best game has lost, or what a descent through all actions loses."""
+    """In units of ε: a little more than the best game loses, or than a descent through all actions."""
     lost = 1 - min(best, Fraction(1)) if best < inf else 0
     return max(ceil(lost / (epsilon or 1)) + 2, sum(shape) - 4)
 

@@ -41,8 +41,8 @@ class Run:
     def start(cls, question: Question, step: int, seed: int, epsilon: Fraction | None, depth: int) -> "Run":
         """A blank game in which `epsilon` is `step` units, and W spans `depth` times ε at most.
 
-        A wider span is easier to descend, but then the pattern needs that span, and will not fit between 0 and 1
-        at the end of a long descent.
+        A wider span is easier to descend, but then the pattern needs that span, and will not fit between 0
+        and 1 at the end of a long descent.
         """
         space = question.space
         unit = ceil(step / epsilon) if epsilon else _STEPS_WITHOUT_EPSILON * step
