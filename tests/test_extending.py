@@ -99,11 +99,9 @@ def test_the_manuals_concept(extended):
     (true,) = extended(f"hunt 'maximin(Gf) == maximin(G)' {scope}")["results"]
     assert (true["verdict"], true["proof"]["lemmas"]) == ("proved", [])
     # With g_i set aside, as it is for the built-in concepts, this would be proved.
-    (false,) = extended(
-        f"hunt 'maximin(G) <= optima' --assume 'profiles == 4 and eps == 0 and len(optima) == 1' {scope}", 1
-    )["results"]
+    (false,) = extended(f"hunt 'best(maximin(G)) > 0' {scope}", 1)["results"]
     U, W = d.tables(game := from_json(false["game"]))
-    assert any(W[a] < 1 for a in maximin(game.shape, U))
+    assert all(W[a] == 0 for a in maximin(game.shape, U))
     (least,) = extended(
         f"minimize --concept maximin --measure q-plus --class identical {scope} --evaluator every"
     )["results"][:1]

@@ -8,13 +8,13 @@ import pytest
 
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Condition, Objective, Question
+from cxsearch.problem.question import Objective, Question
 from cxsearch.problem.results import Minimum
 from cxsearch.report import frontier
 
 
 def cell(shape, **known):
-    objective = Objective("q-minus", "abr", Condition.parse(None))
+    objective = Objective.of("q-minus", "abr")
     question = Question(objective, Space.parse("potential", shape, "1/10"), parse_evaluator("max"))
     return Minimum(question=question, **known)
 
