@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading
 from cxsearch.errors import InputError
@@ -15,7 +15,9 @@ from cxsearch.games.space import Space
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question, Witness
-from cxsearch.problem.results import Minimum
+
+if TYPE_CHECKING:
+    from cxsearch.problem.results import Minimum
 
 _LAYOUT = {
     "scope": {"class": str, "shapes": list, "epsilon": TEXT, "hide": str, "evaluator": str},
@@ -43,7 +45,7 @@ class Shown:
     attained: bool | None = None
 
     @classmethod
-    def of(cls, result: Minimum) -> "Shown":
+    def of(cls, result: "Minimum") -> "Shown":
         strict = result.bound_is_strict and not result.empty
         return cls(
             (result.shape,) * result.empty, result.lower_bound, strict, result.infimum, result.attained
@@ -59,7 +61,7 @@ class Shown:
         same = other.infimum in (None, self.infimum) and other.attained in (None, self.attained)
         return same and self.bound >= other.bound
 
-    def follows_from(self, result: Minimum) -> bool:
+    def follows_from(self, result: "Minimum") -> bool:
         return result.proof is not None and Shown.of(result).implies(self)
 
     @property

@@ -15,10 +15,10 @@ from functools import lru_cache
 from itertools import chain, count, islice
 from math import inf, prod
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cxsearch.archive.entry import Entry, load_document
 from cxsearch.archive.finding import Finding, Provenance
-from cxsearch.archive.new_entries import NewEntry, NewFinding, NewGame
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.errors import ArchiveError, InputError, brief
 from cxsearch.formats.atomic import replace_file
@@ -27,6 +27,10 @@ from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
 from cxsearch.games.space import Space
 from cxsearch.problem.question import Question, Witness
+
+# What writes and checks an entry is imported when one is saved, so that reading an archive starts quickly.
+if TYPE_CHECKING:
+    from cxsearch.archive.new_entries import NewEntry
 
 _INTERIM = "-interim-"
 _SHAPE = re.compile(r"-([0-9]+(?:x[0-9]+)*)-[0-9a-f]{8,12}\b")
@@ -111,13 +115,17 @@ class Archive:
         raise InputError(f"{brief(name)} is part of {len(holding)} ids ({some}); give more of one")
 
     def save(self, question: Question, witness: Witness, provenance: Provenance) -> Path:
+        from cxsearch.archive.new_entries import NewFinding
+
         return self.put(NewFinding(question, witness, provenance))
 
     def save_game(self, game: Game, space: Space, evaluator: EvaluatorLike, provenance: Provenance) -> Path:
         """Record the sets and Q of a game about which nothing is claimed."""
+        from cxsearch.archive.new_entries import NewGame
+
         return self.put(NewGame(game, space, parse_evaluator(evaluator), provenance))
 
-    def put(self, entry: NewEntry, interim: str | None = None) -> Path:
+    def put(self, entry: "NewEntry", interim: str | None = None) -> Path:
         """The file that stands for this entry: a new one, or an older one that makes it redundant.
 
         `interim` is the token of a running search, which will remove the file again. So no other search may
@@ -141,7 +149,7 @@ class Archive:
             raise ArchiveError(f"cannot write to the archive {self.folder}: {error.strerror}") from None
         return path
 
-    def _rivals(self, entry: NewEntry, interim: str | None) -> list[Path]:
+    def _rivals(self, entry: "NewEntry", interim: str | None) -> list[Path]:
         """The files that may make the entry redundant, by their names. To miss one costs only a file."""
         alike = [name for name in self._names() if entry.words in name]
         tagged, others = ([name for name in alike if (entry.tag in name) is has] for has in (True, False))
@@ -196,7 +204,7 @@ def _merit(path: Path) -> tuple[Fraction | int, int]:
     return (old.value or 0, old.profiles) if old else (0, 0)
 
 
-def _covers(path: Path, entry: NewEntry) -> bool:
+def _covers(path: Path, entry: "NewEntry") -> bool:
     return (old := _stored(path)) is not None and entry.covered_by(old)
 
 

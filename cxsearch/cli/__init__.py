@@ -1,5 +1,6 @@
 """The `cxsearch` command. Heavy imports happen inside commands, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,8 @@ import click
 from cxsearch.cli.common import CLOSED_PIPE, INTERRUPTED, report_error
 
 _COMMANDS = ("minimize", "hunt", "verify", "frontier", "generate", "analyze", "findings", "report")
+# At Python's default of 700, a short command keeps searching its own imports for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
@@ -44,6 +47,7 @@ class _Commands(click.Group):
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         """The whole life of the process."""
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # A pipe on Windows, or under the C locale, could not otherwise take ε or a name with an

@@ -23,12 +23,11 @@ def sampled(budget: Budget, question: Question, seed: int, wanted: int) -> list[
     games: set[Game] = set()
 
     def see(witness: Witness) -> float | None:
-        tally = Tally(question, "hypothesis")
-        score = tally.score(witness)
-        if tally.best:
-            games.add(witness.game)
+        if witness.game not in games and question.value(witness) is None:
+            return Tally(question, "hypothesis").score(witness)
+        games.add(witness.game)
         # Some will turn out to be relabellings of others.
-        return None if len(games) > 2 * wanted else 0 if tally.best else score
+        return None if len(games) > 2 * wanted else 0
 
     draw_witnesses(budget, question, seed, see)
     return sorted(games, key=fingerprint)

@@ -31,6 +31,7 @@ class Collecting(Job[Collection]):
         self._question, self._count, self._found = question, wanted, found
         self._settings = settings = resources.settings
         self._games: list[Game] = []
+        self._seen: set[Game] = set()
         self._by_fingerprint: dict[str, list[Game]] = defaultdict(list)
         self._ledger, self._rng = Ledger(Exclusion(question)), Random(settings.seed)
         self._hard = not settings.uses("hypothesis")
@@ -55,8 +56,13 @@ class Collecting(Job[Collection]):
     def _add(self, games: list[Game] | None) -> int:
         before = len(self._games)
         for game in games or ():
+            if not self._wanted:
+                break
+            if game in self._seen:
+                continue
+            self._seen.add(game)
             alike = self._by_fingerprint[fingerprint(game)]
-            if self._wanted and not any(same_up_to_relabelling(game, other) for other in alike):
+            if not any(same_up_to_relabelling(game, other) for other in alike):
                 alike.append(game)
                 self._games.append(game)
                 self._found(game)
