@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from cxsearch import batch as batch
     from cxsearch.catalog.games import paper_game as paper_game
     from cxsearch.commands.analyze import analyze as analyze
+    from cxsearch.commands.construct import construct as construct
+    from cxsearch.commands.formula import formula as formula
     from cxsearch.commands.frontier import frontier as frontier
     from cxsearch.commands.generate import generate as generate
     from cxsearch.commands.minimize import minimize as minimize
@@ -53,6 +55,8 @@ _HOMES = {
     "formats.write": "save",
     "commands.analyze": "analyze",
     "commands.minimize": "minimize",
+    "commands.formula": "formula",
+    "commands.construct": "construct",
     "commands.frontier": "frontier",
     "commands.generate": "generate",
     "commands.verify": "hunt verify",

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import groupby, pairwise, product
-from math import lcm
+from math import inf, lcm
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ Links = tuple[tuple[int, Shape], ...]  # each observer with the players hidden f
 
 FORMATS = ("cxsearch-finding/1", "cxsearch-finding/2")
 RECORDED = ("pne", "abr", "ss")
-SHOWN = ("kind", "subject", "scope", "value", "shows", "proof")
+SHOWN = ("kind", "subject", "scope", "value", "shows", "proof", "instances")
 FAMILIES = ("every", "every-bounded", "every-proxy")
 
 
@@ -54,12 +54,30 @@ def number(text: str) -> Fraction:
     return Fraction(top) / Fraction(bottom) if slash else Fraction(top)
 
 
-def table(nested: Any, shape: Shape) -> Table:
+def arithmetic(source: str, **names: Fraction) -> Fraction:
+    """An entry of a formula. A lone * is a cell that only has to be low."""
+
+    def value(node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(int(x)):
+                return Fraction(x)
+            case ast.Name(name):
+                return names[name]
+            case ast.UnaryOp(op, operand):
+                return OPERATORS[type(op)][1](value(operand))
+            case ast.BinOp(left, op, right):
+                return OPERATORS[type(op)][1](value(left), value(right))
+        raise Rejected(f"{source!r} is not arithmetic")
+
+    return Fraction(0 if source == "*" else value(ast.parse(source, mode="eval").body))
+
+
+def table(nested: Any, shape: Shape, entry: Callable[[str], Fraction] = number) -> Table:
     entries = [nested]
     for count in shape:
         require(all(type(row) is list and len(row) == count for row in entries), "a table has another shape")
         entries = [x for row in entries for x in row]
-    return [number(x) for x in entries]
+    return list(map(entry, entries))
 
 
 def links(text: str, players: int) -> Links:
@@ -325,11 +343,17 @@ def has_potential(game: Game, w: Sequence[Any], *u: Sequence[Any]) -> bool:
 class Failure:
     """The game G of a finding, its welfare W, and the reduced game Gf."""
 
-    def __init__(self, finding: Any) -> None:
-        scope, proxy = finding["scope"], finding["certificates"]["proxy"]
+    def __init__(
+        self,
+        scope: Any,
+        w: Table,
+        u: list[Table],
+        potentials: Any,
+        proxy: tuple[Table, list[Table]] | None = None,
+    ) -> None:
         self.shape = shape = tuple(scope["shape"])
-        require(0 < len(shape) <= 24 and min(shape) > 0, "the shape is not that of a game")
-        self.w, u = self.read(finding["game"])
+        self.w = w
+        require(len(u) == len(shape), "each player needs one table of utilities")
         self.g, self.hidden = Game(shape, u), links(scope["hide"], len(shape))
         spreads = (spread(u[i], groups(shape, j)) for i, others in self.hidden for j in others)
         self.eps = max(spreads, default=Fraction(0))
@@ -337,23 +361,30 @@ class Failure:
         self.known: dict[tuple[str, Links], Game] = {}
         self.gf: Game | None = None
         f = scope["evaluator"]
-        tabulated = f.startswith("python:") or (f in FAMILIES and finding["kind"] == "counterexample")
-        require(tabulated == (proxy is not None), "the proxy table is missing or out of place")
-        if tabulated:
-            w, u = self.read(proxy)
-            require(w == self.w, "the proxy table changes W")
-            self.gf = Game(shape, u, self.hidden)
+        if proxy:
+            require(proxy[0] == w and len(proxy[1]) == len(u), "the proxy table changes W or the players")
+            self.gf = Game(shape, proxy[1], self.hidden)
             self.g.admit(f, self.gf)
         elif f not in ("every", "every-bounded"):
             self.gf = self.reduced(f)
         elif self.dominance:
             self.gf = Game(shape, self.g.apply(max, self.hidden), self.hidden, sized=False)
-        for name, potential in finding["certificates"]["potentials"].items():
+        for name, potential in potentials.items():
             typed(Game, Claim(self, {}).read(name))[0].certify(table(potential, shape), name)
 
-    def read(self, game: Any) -> tuple[Table, list[Table]]:
-        require(len(game["utilities"]) == len(self.shape), "each player needs one table of utilities")
-        return table(game["welfare"], self.shape), [table(u, self.shape) for u in game["utilities"]]
+    @classmethod
+    def read(cls, finding: Any) -> "Failure":
+        scope, proxy = finding["scope"], finding["certificates"]["proxy"]
+        shape, f = tuple(scope["shape"]), scope["evaluator"]
+        require(0 < len(shape) <= 24 and min(shape) > 0, "the shape is not that of a game")
+        tabulated = f.startswith("python:") or (f in FAMILIES and finding["kind"] == "counterexample")
+        require(tabulated == (proxy is not None), "the proxy table is missing or out of place")
+
+        def tables(game: Any) -> tuple[Table, list[Table]]:
+            return table(game["welfare"], shape), [table(u, shape) for u in game["utilities"]]
+
+        given = tables(proxy) if tabulated else None
+        return cls(scope, *tables(finding["game"]), finding["certificates"]["potentials"], given)
 
     def reduced(self, evaluator: str, hide: str | None = None) -> Game:
         name, colon, weight = evaluator.lower().partition(":")
@@ -523,6 +554,107 @@ class Claim:
         raise Rejected(f"{source[node.col_offset : node.end_col_offset]!r} is outside the claim language")
 
 
+# Ladders
+
+
+class Ladder:
+    """Games in which one block of columns repeats between two ends. All numbers are in units of epsilon.
+
+    Column c matters in the rows c to c + band - 1, its band, and W is 0 elsewhere. The manual's page on
+    constructions has the argument that leads from `stretches` to every greater number of repeats.
+    """
+
+    def __init__(self, given: Any, game_class: str, evaluator: str, measure: str, concept: str) -> None:
+        self.top, self.block, self.bottom = (given[part] for part in ("top", "block", "bottom"))
+        self.drop, self.peak, self.rest = (number(given[key]) for key in ("drop", "peak", "rest"))
+        self.band, self.hidden, self.trim = (
+            len(self.block[0]["welfare"]),
+            len(self.block[0]["own"]),
+            given["trim"],
+        )
+        self.game_class, self.evaluator = game_class, evaluator
+        require(game_class in ("identical", "potential"), "a ladder has identical interests or a potential")
+        require(measure in ("q-minus", "q-plus") and concept in ("abr", "ss"), "a ladder is about abr or ss")
+        ends = len(self.top), len(self.bottom)
+        trimmed = all(0 <= cut <= min(end, self.band - 1) for cut, end in zip(self.trim, ends, strict=True))
+        require(self.drop > 0 and trimmed, "the drop is not positive, or the trim cuts into the block")
+        # Otherwise Q's denominator is the greatest W: optima are recurrent, and they alone are stable.
+        self.climbs = (measure, concept) == ("q-minus", "abr")
+        self.known: dict[int, tuple[Failure, dict[int, int]]] = {}
+
+    def shape(self, repeats: int) -> Shape:
+        count = len(self.top) + repeats * len(self.block) + len(self.bottom)
+        return count + self.band - 1 - sum(self.trim), self.hidden, count
+
+    def built(self, repeats: int) -> tuple[Failure, dict[int, int]]:
+        """The game, and the column of each profile of the band."""
+        if repeats in self.known:
+            return self.known[repeats]
+        rows, hidden, count = shape = self.shape(repeats)
+        require(rows * hidden * count <= 10**5, "the ladder is too large to check")
+        columns = [(c, repeats) for c in self.top] + [
+            (c, k) for k in range(repeats)[::-1] for c in self.block
+        ]
+        columns += [(c, 0) for c in self.bottom]
+        w, u, band = [], [], {}
+        for a, (r, x, c) in enumerate(product(*map(range, shape))):
+            (column, level), d = columns[c], r + self.trim[0] - c
+            if 0 <= d < self.band:
+                band[a] = c
+            w.append(number(column["welfare"][d][x]) + level * self.drop if a in band else Fraction(0))
+            u.append(w[a] + number(column["own"][x]))
+        scope = {"shape": shape, "hide": "1:2", "evaluator": self.evaluator}
+        self.known[repeats] = Failure(scope, w, [u, w, w], {}), band
+        return self.known[repeats]
+
+    def works(self, repeats: int) -> bool:
+        """Whether, after the failure, play rests at `rest` or below, though it was at the peak before."""
+        (on, band), height = self.built(repeats), self.peak + repeats * self.drop
+        return (
+            on.gf is not None
+            and on.eps <= 1
+            and min(on.w) >= 0
+            and max(on.w) == height > 0
+            and CLASSES[self.game_class](on.g, on.w)
+            # So raising the whole band changes no best reply.
+            and all(
+                a in band
+                for game in (on.g, on.gf)
+                for (i, _), best in zip(game.lines, game.replies, strict=True)
+                for a in best
+                if i != 1
+            )
+            and on.welfare(max, on.gf.abr) <= self.rest
+            and (not self.climbs or on.welfare(min, on.g.abr) == height)
+        )
+
+    def stretches(self, repeats: int) -> bool:
+        """Whether it works at this length in a way that carries over to all greater ones."""
+        (on, band), period, reach = self.built(repeats), len(self.block), self.band - 1
+        first, last = len(self.top), len(self.top) + repeats * period - 1
+        start = first + repeats // 2 * period
+        end = start + period - 1
+        if not (first + reach <= start and end + reach <= last and self.works(repeats) and on.gf):
+            return False
+
+        def columns(low: float, high: float) -> set[int]:
+            return {a for a, c in band.items() if low <= c <= high}
+
+        def settles(game: Game, beyond: set[int], starts: set[int], within: set[int]) -> bool:
+            """Its recurrent states lie `beyond` the middle block, and the starts reach them from `within`."""
+            reached, size = set(game.abr), 0
+            while size < (size := len(reached)):
+                for (_, line), best in zip(game.lines, game.replies, strict=True):
+                    reached.update(within.intersection(line) if reached.intersection(best) else ())
+            return game.abr <= beyond and starts <= reached
+
+        falls = settles(on.gf, columns(end + 1, inf), columns(start, inf), columns(first + reach, inf))
+        climbs = settles(on.g, columns(0, start - 1), columns(0, end), columns(0, last - reach))
+        return (
+            falls and (climbs or not self.climbs) and on.welfare(max, frozenset(columns(0, end))) == max(on.w)
+        )
+
+
 # Findings
 
 
@@ -560,13 +692,89 @@ def verify_proof(finding: Any) -> list[str]:
     return ["the proof, which was not repeated"]
 
 
+def verify_construction(finding: Any) -> list[str]:
+    subject, scope, shows, unchecked = finding["subject"], finding["scope"], finding["shows"], []
+    require(
+        scope["hide"] == "1:2" and not subject.get("assume"), "a ladder has the link 1:2 and no assumption"
+    )
+    ladder = Ladder(
+        finding["ladder"], scope["class"], scope["evaluator"], subject["measure"], subject["concept"]
+    )
+    compare("shows.loss_per_action", shows["loss_per_action"], str(ladder.drop / len(ladder.block)))
+    lengths, reference = shows["lengths"], shows["reference"]
+    for repeats in lengths:
+        require(repeats > 0 and ladder.works(repeats), f"the ladder fails with {repeats} repeat(s)")
+    require(
+        reference is None or ladder.stretches(reference), "the ladder does not stretch from its reference"
+    )
+    every = reference is not None and set(range(1, reference + 1)) <= set(lengths)
+    compare("shows.every_length", shows["every_length"], every)
+    head = {(ladder.shape(1), None, None)}
+    for given in finding["instances"]:
+        repeats, epsilon = given["repeats"], number(given["epsilon"])
+        require(repeats > 0 and epsilon > 0, "an instance has no repeat, or no epsilon above 0")
+        height = ladder.peak + repeats * ladder.drop
+        lift = max(1 / epsilon - height, 0)
+        derived = {"shape": list(ladder.shape(repeats)), "value": str((ladder.rest + lift) / (height + lift))}
+        compare("instance", given, derived)
+        head.add((tuple(given["shape"]), given["epsilon"], given["value"]))
+        if repeats not in lengths and (reference is None or repeats < reference):
+            unchecked.append(f"the game with {repeats} repeats")
+    require(
+        (tuple(scope["shape"]), scope["epsilon"], finding["value"]) in head, "the scope is not an instance's"
+    )
+    return unchecked
+
+
+def verify_formula(finding: Any) -> list[str]:
+    """The pieces must cover every epsilon once. Each game is judged at the one point that the file names."""
+    subject, scope = finding["subject"], finding["scope"]
+    edge: tuple[Fraction | float, bool] = 0, True
+    for piece in finding["pieces"]:
+        low, high = number(piece["from"]), inf if piece["to"] is None else number(piece["to"])
+        point = low == high and piece["includes_from"] and piece["includes_to"]
+        require(
+            (low, piece["includes_from"]) == edge and (low < high or point),
+            "the pieces overlap or leave a gap",
+        )
+        require(piece["proved"] == (piece["proof"] is not None), "a proof is missing or out of place")
+        require(piece["proved"] or piece["attained"] is None, "attained is given without a proof")
+        require(
+            (piece["infimum"] is None) == (piece["game"] is None), "an infimum, and nothing else, has a game"
+        )
+        edge = high, not piece["includes_to"]
+        if (game := piece["game"]) is None:
+            continue
+        eps, delta = (number(piece["example"][key]) for key in ("epsilon", "delta"))
+        at = partial(arithmetic, eps=eps, delta=delta)
+        require(eps == low if point else low < eps < high, "the example lies outside its piece")
+        require(all(0 < delta < at(limit) for limit in game["delta_below"]), "delta is out of its range")
+        w, *u = (table(x, scope["shape"], at) for x in (game["welfare"], *game["utilities"]))
+        on = Failure(scope, w, u, piece["example"]["potentials"])
+        member = min(w) >= 0 and max(w) == 1 and on.eps <= eps and CLASSES[scope["class"]](on.g, w)
+        where = subject.get("assume") or {"text": "True"}
+        require(member and Claim(on, where.get("let", {})).read(where["text"]), "a game is outside the scope")
+        q, infimum = (
+            on.quality(subject["measure"].replace("-", "_"), subject["concept"], True),
+            at(piece["infimum"]),
+        )
+        compare("example.value", piece["example"]["value"], text(q))
+        agrees = q is not None and q >= infimum and piece["attained"] in (None, q == infimum)
+        require(
+            agrees or not piece["proved"], f"at {eps} the game has Q = {q}, against the infimum {infimum}"
+        )
+    require(edge[0] == inf, "the pieces stop short")
+    return ["the proofs, which were not repeated, and each game at any but one epsilon and delta"]
+
+
 def verify(finding: Any) -> list[str]:
     require(finding["format"] in FORMATS, f"the format {finding['format']!r} is unknown")
     kind, subject, scope, unchecked = finding["kind"], finding["subject"], finding["scope"], []
-    if kind == "proof" and finding["format"] != FORMATS[0]:
-        return verify_proof(finding)
+    others = {"proof": verify_proof, "construction": verify_construction, "formula": verify_formula}
+    if kind in others and finding["format"] != FORMATS[0]:
+        return others[kind](finding)
     require(kind in ("objective", "counterexample", "witness", "game"), f"the kind {kind!r} is unknown")
-    failure = Failure(finding)
+    failure = Failure.read(finding)
     top = max(failure.w)
     require(min(failure.w) >= 0 and (top == 1 or (top == 0 and kind == "game")), "W is not normalised")
     member = scope["class"] in CLASSES and CLASSES[scope["class"]](failure.g, failure.w)

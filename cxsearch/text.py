@@ -14,3 +14,9 @@ def inert(text: str) -> str:
 def visible(text: str) -> str:
     """The same, on one line."""
     return inert(" ".join(text.split()))
+
+
+def printed(expression: str) -> str:
+    """An expression of the claim language as a paper would print it: `1 - 2*eps` becomes `1 − 2ε`."""
+    signs = {"*eps": "ε", "*delta": "δ", "eps": "ε", "delta": "δ", "<=": "≤", ">=": "≥", "==": "=", "-": "−"}
+    return re.sub("|".join(map(re.escape, signs)), lambda match: signs[match[0]], expression)

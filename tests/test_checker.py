@@ -110,7 +110,7 @@ def test_every_term_has_the_value_that_the_product_gives_it(seed):
         texts = [random_text(random, kind) for kind in "SSNNNNTTTTTT"]
         # Naming every game's stable states in the claim brings their certificates into the finding.
         claim = Claim(Condition.parse(" and ".join(f"ss({x}) <= optima" for x in GRAMMAR["R"])), exists=True)
-        theirs = checker.Failure(document(claim, game, f, hide))
+        theirs = checker.Failure.read(document(claim, game, f, hide))
         ours = Evaluation(Failure(game, f, hide))
         for text in texts:
             expected = ours(parse(text, LET, t.Node))
@@ -147,7 +147,7 @@ def test_the_record_is_that_of_the_definitions():
     for _ in range(60):
         game, f = random_game(random), random.choice(list(definitions.EVALUATORS))
         space = Space.parse("general", game.shape, None, random_links(random, game))
-        record = checker.Failure(document(None, game, f, space.hide)).record()
+        record = checker.Failure.read(document(None, game, f, space.hide)).record()
         (u, w), shape, links = definitions.tables(game), game.shape, space.links
         reduced = definitions.reduced(shape, u, definitions.EVALUATORS[f], links)
         assert Fraction(record["epsilon"]) == definitions.epsilon(shape, u, links)

@@ -77,10 +77,26 @@ def compose_proof(
             "infimum": exact.text(shown.infimum),
             "attained": shown.attained,
         },
-        "proof": {"lemmas": list(proof.lemmas), "solver": proof.solver, "cross_checked": proof.cross_checked},
+        "proof": how_proved(proof),
         "game": witness and to_json(witness.game),
         "provenance": {"command": how.command, "seed": how.seed, "versions": _versions()},
     }
+
+
+def framed(kind: str, question: Question, body: dict[str, Any], how: Provenance) -> dict[str, Any]:
+    """A construction or a formula: its own parts, between those that all findings have."""
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "subject": _subject(question.subject)[1],
+        "scope": _scope(question.space, question.evaluator, shape=list(question.space.shape)),
+        **body,
+        "provenance": {"command": how.command, "seed": how.seed, "versions": _versions()},
+    }
+
+
+def how_proved(proof: Proof) -> dict[str, Any]:
+    return {"lemmas": list(proof.lemmas), "solver": proof.solver, "cross_checked": proof.cross_checked}
 
 
 def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, Any]:
@@ -113,7 +129,7 @@ def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
         "certificates": {
             "sorted_dominance": sorted_dominance(failure.game, failure.hide),
             "proxy": _tables(tabulated.game) if tabulated else None,
-            "potentials": _potentials(subject, failure),
+            "potentials": potentials(subject, failure),
         },
     }
 
@@ -126,7 +142,7 @@ def _listed(states: Mask | None) -> Any:
     return None if states is None else np.argwhere(states).tolist()
 
 
-def _potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
+def potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     """One table for each game whose stable states matter, under the game's name in the claim language."""
     games = {"G": failure.game}
     if failure.reduced and not failure.certified:
@@ -176,7 +192,7 @@ def layout(value: Any, indent: str = "", taken: int = 0) -> str:
 
 
 def _is_table(value: list[Any]) -> bool:
-    return bool(value) and isinstance(value[0], list)
+    return bool(value) and isinstance(value[0], list | dict)
 
 
 def _entries(value: Any) -> int:

@@ -20,7 +20,9 @@ from cxsearch.problem.question import ALWAYS, Claim, Condition, Objective, Subje
 
 FORMAT = "cxsearch-finding/2"
 FORMATS = ("cxsearch-finding/1", FORMAT)
-KINDS = ("proof", "counterexample", "witness", "objective", "game")
+KINDS = ("formula", "construction", "proof", "counterexample", "witness", "objective", "game")
+PROVED_KINDS = ("formula", "proof")
+"""Those that only a solver can check in full."""
 PYTHON = "python:"
 
 TEXT = str | None
@@ -35,7 +37,7 @@ class Entry:
 
     path: Path
     kind: str
-    """`objective`, `counterexample`, `witness`, `game` or `proof`."""
+    """One of `KINDS`."""
     space: Space
     """Of a proof, the last of its shapes."""
     value: Fraction | None
@@ -84,6 +86,11 @@ class Entry:
             if self._is_claim:
                 return Claim(_condition(given["claim"], exists), assume, exists, given["name"])
             return Objective.of(given["measure"], given["concept"], assume)
+
+    @property
+    def shows(self) -> str:
+        """What it says about all games of its shapes, or about a family of games."""
+        return ""
 
     def read_game(self, tables: dict[str, Any]) -> Game:
         with reading(self.path):

@@ -20,6 +20,7 @@ from cxsearch.archive.entry import (
 from cxsearch.archive.proof_finding import Shown
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError
+from cxsearch.formats.json_game import NO_SINGLE_GAME
 from cxsearch.games.evaluators import Custom, Evaluator, parse_evaluator
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
@@ -68,10 +69,8 @@ class Finding(Entry):
     @classmethod
     def parse(cls, path: Path, document: Any) -> "Finding":
         check_head(path, document)
-        if (kind := document["kind"]) == "proof":
-            raise ArchiveError(
-                f"{path}: this finding is a proof, which is about all games of its shapes and not one"
-            )
+        if (kind := document["kind"]) in NO_SINGLE_GAME:
+            raise ArchiveError(f"{path}: {NO_SINGLE_GAME[kind]}")
         with reading(path):
             conform(document, _LAYOUT)
             scope, how = document["scope"], document["provenance"]
@@ -89,6 +88,10 @@ class Finding(Entry):
         if how.lower_bound is None:
             return None
         return Shown((), how.lower_bound, how.attained is False, how.infimum, how.attained)
+
+    @property
+    def shows(self) -> str:
+        return self.shown.text if self.shown else ""
 
     @cached_property
     def game(self) -> Game:

@@ -1,13 +1,13 @@
 """An archive in brief: one row for each finding, and the README.md made of those rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from cxsearch.archive.entry import KINDS, Entry, is_claim
-from cxsearch.archive.finding import Finding
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.errors import ArchiveError
@@ -20,6 +20,8 @@ COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "Q")
 
 _MARK = "<!-- Written by `cxsearch findings index`. Run it again instead of editing. -->"
 _SECTIONS = {
+    "formula": "Formulas",
+    "construction": "Constructions",
     "proof": "Proofs",
     "counterexample": "Counterexamples",
     "witness": "Witnesses of existence statements",
@@ -37,14 +39,22 @@ def cells(finding: Entry) -> list[str]:
 
 
 def _quality(finding: Entry) -> str:
-    if isinstance(finding, ProofFinding):
-        return "" if is_claim(finding.document) else finding.shown.text
+    if finding.kind in ("proof", "formula"):
+        return "" if is_claim(finding.document) else finding.shows
     if finding.value is None:
         return ""
     # Sorted dominance fixes the recurrent states, but not which of them are stable.
     concept = CONCEPTS.get(finding.document["subject"]["concept"])
     bounded = finding.evaluator.startswith("every") and concept and concept.envelope
-    return f"at most {finding.value}" if bounded else str(finding.value)
+    return f"at most {finding.value}" if bounded or finding.kind == "construction" else str(finding.value)
+
+
+_MORE_COLUMNS: dict[str, dict[str, Callable[[Any], str]]] = {
+    "formula": {"infimum": attrgetter("shows")},
+    "construction": {"Q": _quality, "the block": attrgetter("shows")},
+    "proof": {"shows": attrgetter("shows"), "by": lambda finding: str(finding.proof)},
+    "objective": {"Q": _quality, "proved for the shape": attrgetter("shows")},
+}
 
 
 def in_order(findings: Sequence[E]) -> list[E]:
@@ -54,16 +64,12 @@ def in_order(findings: Sequence[E]) -> list[E]:
 
 def table(kind: str, findings: Sequence[Entry]) -> tuple[list[str], list[tuple[Entry, list[str]]]]:
     """The columns for one kind of finding, and a row for each of that kind."""
-    more = {"objective": ["Q", "proved for the shape"], "proof": ["shows", "by"]}.get(kind, [])
-    rows = []
-    for finding in (finding for finding in in_order(findings) if finding.kind == kind):
-        *scope, value = cells(finding)
-        last = (
-            [proved(finding), str(finding.proof)]
-            if isinstance(finding, ProofFinding)
-            else [value, proved(finding)]
-        )
-        rows.append((finding, [*scope, *map(visible, last[: len(more)])]))
+    more = _MORE_COLUMNS.get(kind, {})
+    rows = [
+        (finding, [*cells(finding)[:-1], *(visible(cell(finding)) for cell in more.values())])
+        for finding in in_order(findings)
+        if finding.kind == kind
+    ]
     return [*COLUMNS[:-1], *more], rows
 
 
@@ -72,7 +78,7 @@ def markdown(findings: Sequence[Entry]) -> str:
         _MARK,
         "# Findings",
         "",
-        "Each file is a proof, or an exact game with what it shows. `cxsearch findings show ID`",
+        "Each file is a formula, a construction, a proof or an exact game. `cxsearch findings show ID`",
         "explains one, and `cxsearch findings check --prove` checks them all again.",
     ]
     for kind in KINDS:
@@ -81,17 +87,6 @@ def markdown(findings: Sequence[Entry]) -> str:
             body = [columns, ["---"] * len(columns), *(_linked(*row) for row in rows)]
             lines += ["", f"## {_SECTIONS[kind]}", "", *(f"| {' | '.join(row)} |" for row in body)]
     return "\n".join(lines) + "\n"
-
-
-def proved(finding: Entry) -> str:
-    """What the finding says was proved about all games of its shapes."""
-    if isinstance(finding, ProofFinding) and is_claim(finding.document):
-        vacuous = finding.shown.vacuous_on
-        if set(vacuous) == set(finding.shapes):
-            return "vacuous"
-        return f"holds; vacuous on {shapes_text(vacuous, None)}" if vacuous else "holds"
-    assert isinstance(finding, Finding | ProofFinding)
-    return finding.shown.text if finding.shown else ""
 
 
 def _linked(finding: Entry, row: list[str]) -> list[str]:
@@ -120,8 +115,8 @@ def describe(finding: Entry) -> list[str]:
     if finding.value is not None:
         lines.append(f"Q: {_quality(finding)}")
     if isinstance(finding, ProofFinding):
-        lines += [f"shows: {proved(finding)}", f"by: {finding.proof}"]
-    elif proved(finding):
-        lines.append(f"proved for the shape: {proved(finding)}")
+        lines += [f"shows: {finding.shows}", f"by: {finding.proof}"]
+    elif finding.shows:
+        lines.append(f"{'proved for the shape' if finding.kind == 'objective' else 'shows'}: {finding.shows}")
     details = [how.get("engine"), None if how["seed"] is None else f"seed {how['seed']}"]
     return [*lines, f"found by: {how['command']} ({', '.join(filter(None, details))})"]

@@ -20,18 +20,20 @@ from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import objection, recheck
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError
+from cxsearch.formats.json_game import NO_SINGLE_GAME
 from cxsearch.games.canonical import same_up_to_relabelling
 from cxsearch.games.evaluators import Evaluator, name_of
 from cxsearch.games.game import Game
 from cxsearch.games.links import parse_links
-from cxsearch.games.shapes import Shape, fits, shape_text
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits, shape_text
 from cxsearch.games.space import Space
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Claim, Objective, Question, Subject, Witness, conditions
 from cxsearch.problem.results import Minimum, Result, Verdict
 
 # What saving and showing take, on the slow side: for any entry, and for each payoff of a game.
-_SECONDS, _SECONDS_PER_PAYOFF = 0.002, 1.5e-5
+QUICK_SAVE, _SECONDS_PER_PAYOFF = 0.002, 1.5e-5
+_TIMES_QUICKER = 100
 _HASH_DIGITS = 6
 
 
@@ -70,7 +72,9 @@ def _without_collector() -> Iterator[None]:
 
 
 def seconds_to_save(space: Space) -> float:
-    return _SECONDS + _SECONDS_PER_PAYOFF * space.profiles * space.players
+    """A game past the limit is saved as its ladder, but it is still judged and shown."""
+    size = space.profiles if space.profiles <= MAX_SEARCH_PROFILES else space.profiles / _TIMES_QUICKER
+    return QUICK_SAVE + _SECONDS_PER_PAYOFF * size * space.players
 
 
 @lru_cache(256)
@@ -106,10 +110,17 @@ class NewEntry:
                 == parse_links(space.hide, max(space.players, theirs.players))
                 and _meaning(old.subject) == _meaning(self.subject)
                 and self.adds_nothing_to(old)
-                and _stands(old)
+                and self.stands(old)
             )
         except ArchiveError:
             return False
+
+    def stands(self, old: Entry) -> bool:
+        return _stands(old)
+
+    def is_unedited(self, old: Entry) -> bool:
+        """No quick check can tell a true proof from a false one, so an edited file stands for nothing."""
+        return self.tag + _content_hash(old.document) in old.path.name
 
     def may_hold(self, shape: Shape) -> bool:
         """Whether an entry of this shape could make this one redundant."""
@@ -121,7 +132,7 @@ class NewEntry:
 
     @property
     def seconds_to_save(self) -> float:
-        return _SECONDS if "content" in vars(self) else seconds_to_save(self.space)
+        return QUICK_SAVE if "content" in vars(self) else seconds_to_save(self.space)
 
     @cached_property
     def words(self) -> str:
@@ -155,7 +166,7 @@ class NewEntry:
         about = _word(
             "{measure}-{concept}".format(**subject) if "measure" in subject else subject.get("name") or ""
         )
-        head = "-".join(filter(None, [kind * (kind == "proof" or not about), about]))
+        head = "-".join(filter(None, [kind * (kind in NO_SINGLE_GAME or not about), about]))
         shape = _word(shape_text(self.space.shape))
         return f"{head}{self.words}{shape}{self.tag}{_content_hash(document)}", text.encode()
 
@@ -194,7 +205,7 @@ class NewGame(_WithGame):
             return False
 
 
-class _OfQuestion(NewEntry):
+class OfQuestion(NewEntry):
     question: Question
 
     def __post_init__(self) -> None:
@@ -206,7 +217,7 @@ class _OfQuestion(NewEntry):
 
 
 @dataclass
-class NewFinding(_OfQuestion, _WithGame):
+class NewFinding(OfQuestion, _WithGame):
     question: Question
     witness: Witness
     provenance: Provenance
@@ -244,7 +255,7 @@ class NewFinding(_OfQuestion, _WithGame):
 
 
 @dataclass
-class NewProof(_OfQuestion):
+class NewProof(OfQuestion):
     question: Question
     """At the largest of its shapes."""
     shapes: tuple[Shape, ...]
@@ -271,7 +282,7 @@ class NewProof(_OfQuestion):
 
     @property
     def seconds_to_save(self) -> float:
-        return _SECONDS
+        return QUICK_SAVE
 
     def compose(self) -> dict[str, Any]:
         return compose_proof(
@@ -287,10 +298,9 @@ class NewProof(_OfQuestion):
         return isinstance(self.subject, Claim) or shape == self.space.shape
 
     def adds_nothing_to(self, old: Entry) -> bool:
-        # No quick check can tell a true proof from a false one, so an edited file stands for nothing.
         return (
             isinstance(old, ProofFinding)
-            and self.tag + _content_hash(old.document) in old.path.name
+            and self.is_unedited(old)
             and set(old.shapes) >= set(self.shapes)
             and old.shown.implies(self.shown)
             and set(old.proof.lemmas) <= set(self.proof.lemmas)

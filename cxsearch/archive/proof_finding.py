@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading
 from cxsearch.errors import InputError
 from cxsearch.games.evaluators import parse_evaluator
-from cxsearch.games.shapes import Shape, parse_shape
+from cxsearch.games.shapes import Shape, parse_shape, shapes_text
 from cxsearch.games.space import Space
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.proof import Proof
@@ -102,6 +102,15 @@ class ProofFinding(Entry):
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(space.shape for space in self.spaces)
+
+    @property
+    def shows(self) -> str:
+        vacuous = self.shown.vacuous_on
+        if not self._is_claim:
+            return self.shown.text
+        if set(vacuous) == set(self.shapes):
+            return "vacuous"
+        return f"holds; vacuous on {shapes_text(vacuous, None)}" if vacuous else "holds"
 
     @cached_property
     def questions(self) -> list[Question]:

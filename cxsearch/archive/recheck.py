@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from cxsearch import checker
+from cxsearch.archive.construction_finding import ConstructionFinding
 from cxsearch.archive.document import facts
 from cxsearch.archive.entry import Entry
 from cxsearch.archive.finding import Finding
+from cxsearch.archive.formula_finding import FormulaFinding
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.errors import CxsearchError
 from cxsearch.games.evaluators import Family
@@ -43,6 +45,9 @@ def recheck(finding: Entry) -> Check:
 def _recompute(finding: Entry) -> Iterator[str]:
     if isinstance(finding, ProofFinding):
         yield from _proof_differences(finding)
+        return
+    if isinstance(finding, ConstructionFinding | FormulaFinding):
+        yield from finding.differences()
         return
     assert isinstance(finding, Finding)
     if question := finding.restated:

@@ -173,8 +173,18 @@ class Archive:
 
 def read_entry(path: Path) -> Entry:
     document = load_document(path)
-    is_proof = isinstance(document, dict) and document.get("kind") == "proof"
-    return (ProofFinding if is_proof else Finding).parse(path, document)
+    match document:
+        case {"kind": "proof"}:
+            return ProofFinding.parse(path, document)
+        case {"kind": "construction"}:
+            from cxsearch.archive.construction_finding import ConstructionFinding
+
+            return ConstructionFinding.parse(path, document)
+        case {"kind": "formula"}:
+            from cxsearch.archive.formula_finding import FormulaFinding
+
+            return FormulaFinding.parse(path, document)
+    return Finding.parse(path, document)
 
 
 def _shape_in(name: str) -> Shape:

@@ -12,7 +12,18 @@ import click
 
 from cxsearch.cli.common import CLOSED_PIPE, INTERRUPTED, report_error
 
-_COMMANDS = ("minimize", "hunt", "verify", "frontier", "generate", "analyze", "findings", "report")
+_COMMANDS = (
+    "minimize",
+    "formula",
+    "construct",
+    "hunt",
+    "verify",
+    "frontier",
+    "generate",
+    "analyze",
+    "findings",
+    "report",
+)
 # At Python's default of 700, a short command keeps searching its own imports for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from cxsearch.archive.entry import Entry
 
 _FILTERS = (
-    ("--kind", "kind", "K", "Only proof, counterexample, witness, objective or game."),
+    ("--kind", "kind", "K", "Only formula, construction, proof, counterexample, witness, objective or game."),
     ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
     ("--class", "game_class", "C", "Only this class."),
     ("--evaluator", "evaluator", "E", "Only this evaluator."),
@@ -65,7 +65,7 @@ def _summary(finding: "Entry") -> dict[str, Any]:
     head = {"id": finding.id, "path": str(finding.path), "kind": finding.kind, "title": finding.title}
     about = {**document["subject"], "shape": list(finding.space.shape), **document["scope"]}
     proof = {**document["shows"], "proof": document["proof"]} if finding.kind == "proof" else {}
-    return {**head, **about, "value": document.get("value"), **proof}
+    return {**head, **about, "value": document.get("value"), "shows": finding.shows, **proof}
 
 
 def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> None:
@@ -124,16 +124,14 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
     if as_json:
         emit(finding.document | {"id": finding.id, "path": str(finding.path), **vars(check)})
     elif not check.differences:
-        from cxsearch.report.explanation import concept_of
-        from cxsearch.report.terminal import console, show_explanation, show_game
+        from cxsearch.report.entries import sections_of
+        from cxsearch.report.terminal import console, show_sections
 
         _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked))
-        if isinstance(finding, Finding):
-            _say("")
-            show_game(console(), finding.game)
-            show_explanation(
-                console(), finding.failure, concept_of(finding.restated) if finding.restated else "abr"
-            )
+        if sections := sections_of(finding):
+            title = finding.game.labels.title if isinstance(finding, Finding) else ""
+            _say("", *filter(None, [title]))
+            show_sections(console(), sections)
     if check.differences:
         raise SystemExit(FOUND)
 
@@ -155,6 +153,7 @@ def check(
 
     PATH is a file, a folder or an id; the default is the whole archive. Exits 1 on any difference.
     """
+    from cxsearch.archive.entry import PROVED_KINDS
     from cxsearch.archive.recheck import Check, recheck
     from cxsearch.archive.selection import select
     from cxsearch.archive.store import Archive, read_entry
@@ -182,7 +181,7 @@ def check(
             checks[path] = Check((str(error).removeprefix(f"{path}: "),))
     checks |= {finding.path: checked(finding) for finding in select(stored, **filters)}
     repeated = sum(result.repeated for result in checks.values())
-    proofs = sum(f.kind == "proof" and f.path in checks and not prove for f in stored)
+    proofs = sum(f.kind in PROVED_KINDS and f.path in checks and not prove for f in stored)
     failed = sum(bool(result.differences) for result in checks.values())
     if as_json:
         results = [{"path": str(path), "ok": not c.differences, **vars(c)} for path, c in checks.items()]
@@ -258,21 +257,31 @@ def _command(source: str, options: dict[str, Any]) -> str:
 @click.option("--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by --out, else json]")
 @_out_option
 def export(name: str, form: str | None, out: Path | None, findings: str | None, as_json: bool) -> None:
-    """Write a finding's game for another tool or for a paper."""
+    """Write a finding's game for another tool or for a paper. A construction's LaTeX is its block."""
+    from cxsearch.archive.construction_finding import ConstructionFinding
     from cxsearch.archive.finding import Finding
     from cxsearch.archive.recheck import recheck
     from cxsearch.archive.store import Archive
+    from cxsearch.formats.json_game import NO_SINGLE_GAME
     from cxsearch.formats.write import caveat, format_of, parse_format, render
 
     form = format_of(out, form) if out else parse_format(form or "json")
     if form == "npz" and not out:
         raise InputError("npz is a binary format; name a file with --out")
-    finding = Finding.read(Archive.locate(findings).path_of(name))
+    finding = Archive.locate(findings).find(name)
+    if not isinstance(finding, Finding | ConstructionFinding):
+        raise InputError(f"{finding.path}: {NO_SINGLE_GAME[finding.kind]}")
     if differences := recheck(finding).differences:
         warn(f"warning: {finding.path} fails its check: {differences[0]}")
-    if note := caveat(finding.game, form):
+    if isinstance(finding, ConstructionFinding) and form == "latex":
+        from cxsearch.report.constructions import as_latex
+
+        note, content = None, as_latex([finding.result])
+    else:
+        note, content = caveat(finding.game, form), render(finding.game, form)
+    if note:
         warn(f"note: {note}")
-    _deliver(render(finding.game, form), out, as_json, id=finding.id, format=form, caveat=note)
+    _deliver(content, out, as_json, id=finding.id, format=form, caveat=note)
 
 
 @_subcommand("index")

@@ -9,8 +9,6 @@ from cxsearch.cli import searching
 from cxsearch.cli.common import Command, emit
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-# Loading Matplotlib and drawing.
-_PLOT_SECONDS = 1
 
 
 @click.command(cls=Command)
@@ -59,4 +57,4 @@ def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any)
             if plot:
                 plot_frontier(results, plot)
 
-    searching.run("frontier", (), options, show, reserve=_PLOT_SECONDS if plot else 0)
+    searching.run("frontier", (), options, show, reserve=searching.PLOT_SECONDS if plot else 0)

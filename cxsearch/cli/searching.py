@@ -25,6 +25,8 @@ from cxsearch.runtime.budget import Budget
 
 Decorator = Callable[[Any], Any]
 Results = tuple[Any, ...]
+PLOT_SECONDS = 1
+"""For loading Matplotlib and drawing."""
 
 
 def _together(*options: Decorator) -> Decorator:
@@ -49,11 +51,15 @@ class_option = click.option(
     metavar="C",
     help="identical, potential, marginal or general. [default: potential]",
 )
-objective_options = _together(
+quality_options = _together(
     click.option("--measure", metavar="M", help="q-minus or q-plus. [default: q-minus]"),
     click.option("--concept", metavar="C", help="pne, abr or ss. [default: abr]"),
     class_option,
-    click.option("--where", metavar="EXPR", help="Search only the games that meet this condition."),
+)
+where_option = click.option("--where", metavar="EXPR", help="Search only the games that meet this condition.")
+objective_options = _together(
+    quality_options,
+    where_option,
     click.option(
         "--epsilon",
         multiple=True,
@@ -101,18 +107,23 @@ proof_options = _together(
         "--queries", metavar="DIR", help="Export each proof to a folder there, as SMT-LIB with a page."
     ),
 )
-budget_options = _together(
+time_options = _together(
     click.option(
         "--time", metavar="SECONDS", help="Wall clock for the whole command. [default: 60; verify: 100]"
     ),
     click.option(
         "--work", metavar="W", help="A budget in work, about a core-second each. Repeats with --jobs 1."
     ),
-    click.option("--engine", metavar="E", help="auto, hypothesis, anneal, cpsat or z3. [default: auto]"),
     click.option("--jobs", type=int, metavar="N", help="Tasks at once. [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler."),
     click.option("--seed", type=int, metavar="N", help="[default: 0]"),
     json_option,
+)
+budget_options = _together(
+    click.option(
+        "--engine", metavar="E", help="auto, hypothesis, anneal, cpsat, ladder or z3. [default: auto]"
+    ),
+    time_options,
 )
 archive_options = _together(
     findings_option,
@@ -156,7 +167,8 @@ def run(
         for problem in dict.fromkeys(filter(None, (getattr(result, "unsaved", None) for result in results))):
             warn(f"error: {problem}")
             status = BAD_INPUT
-        if options.get("queries") and not any(getattr(r, "proof", None) and r.proof.queries for r in results):
+        parts = (part for result in results for part in getattr(result, "pieces", [result]))
+        if options.get("queries") and not any(getattr(x, "proof", None) and x.proof.queries for x in parts):
             warn(f"note: nothing was proved, so nothing was written to {options['queries']}")
         status = report_error(failure) if failure else status
         sys.exit(SIGNALLED + interruption.number if interruption.number else status)

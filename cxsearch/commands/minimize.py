@@ -75,12 +75,12 @@ class Request:
             "concept": quality.concept,
             "class": self.game_class,
             "shape": list(map(shape_text, shapes)),
-            **{key.replace("_", "-"): value for key, value in more.items()},
             "epsilon": ["any" if epsilon is None else epsilon for epsilon in self.epsilons],
             "evaluator": list(map(name_of, self.evaluators)),
             "hide": self.hide,
             "where": None if assume == ALWAYS else assume.text,
             "target": self.target,
+            **{key.replace("_", "-"): value for key, value in more.items()},
         }
         return self.settings.command(name, options)
 

@@ -1,16 +1,19 @@
 """Proving an archived proof again, with no lemma but those that it names."""
 
 from dataclasses import replace
+from fractions import Fraction
 from math import prod
 
 from cxsearch.archive.entry import Entry
 from cxsearch.archive.finding import Finding
+from cxsearch.archive.formula_finding import FormulaFinding
 from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import Check, recheck
 from cxsearch.errors import CxsearchError
 from cxsearch.games.exact import Number
 from cxsearch.games.shapes import shape_text
 from cxsearch.lemmas.registry import LEMMAS, floor
+from cxsearch.problem.formulas import cells
 from cxsearch.problem.question import Claim, Question, Witness
 from cxsearch.problem.statement import Statement
 from cxsearch.search.campaign import bounding
@@ -18,6 +21,7 @@ from cxsearch.search.driver import drive
 from cxsearch.search.hunting import Hunts, Plan
 from cxsearch.search.repeating import Repeating
 from cxsearch.search.settings import Settings
+from cxsearch.search.sweeping import Formulas
 
 _LATE = "but that was not proved again in the time allowed"
 
@@ -37,6 +41,8 @@ def reprove(entry: Entry, time: Number = 60, jobs: int | None = None) -> Check:
                 differences = _bound(
                     replace(entry.questions[0], without=without), entry.shown, entry.witness, settings
                 )
+        elif isinstance(entry, FormulaFinding):
+            differences = _formula(entry, settings)
         elif isinstance(entry, Finding) and entry.question and entry.shown:
             differences = _bound(entry.question, entry.shown, entry.witness, settings)
         else:
@@ -65,6 +71,28 @@ def _claim(entry: ProofFinding, without: frozenset[str], settings: Settings) -> 
             differences.append(
                 f"on {shape_text(shape)}: expected {expected}, " + (f"actual {actual}" if actual else _LATE)
             )
+    return differences
+
+
+def _formula(entry: FormulaFinding, settings: Settings) -> list[str]:
+    """Derive the formula again from its own witnesses, and compare the pieces that were said to be proved."""
+    said = [piece for piece in entry.pieces if piece.proof]
+    named = {name for piece in said if piece.proof for name in piece.proof.lemmas}
+    question = replace(entry.question, without=frozenset(LEMMAS) - named)
+    start = [Witness(piece.game.at(piece.interval.middle)) for piece in entry.pieces if piece.game]
+    (result,) = drive(settings, lambda resources: Formulas(resources, "", [question], start))
+    differences = []
+    for cell in cells([*said, *result.pieces]):
+        new = result.piece_at(eps := cell.middle)
+        for old in (piece for piece in said if eps in piece.interval):
+            points = map(cell.share, (Fraction(1, 4), Fraction(1, 2), Fraction(3, 4)))
+            # Two ratios of lines that agree at three points are equal.
+            same = all(
+                (old.infimum and old.infimum.at(x)) == (new.infimum and new.infimum.at(x)) for x in points
+            )
+            if not (new.proved and same and old.attained in (None, new.attained)):
+                actual = f"actual {new.words}, attained: {new.attained}" if new.proved or not same else _LATE
+                differences.append(f"for {cell}: expected {old.words}, {actual}")
     return differences
 
 

@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import PAIRWISE, Column, Payoffs, Replies, groups, suffixes
+from cxsearch.encoding import proxies
 from cxsearch.encoding.givens import Givens
 from cxsearch.games.evaluators import Evaluator, Family, Weighted, name_of
 from cxsearch.games.exact import Array
@@ -14,7 +15,7 @@ from cxsearch.games.game import Game
 from cxsearch.games.links import Links, hidden_from
 from cxsearch.games.space import table_of
 from cxsearch.problem.question import Question, Witness
-from cxsearch.solvers.linear import Formula, Lin, Values, every, implies, some, total
+from cxsearch.solvers.linear import Formula, Lin, Values, every, implies, some
 from cxsearch.solvers.model import Model, Range
 
 # Where CP-SAT looks. Z3 knows only the constraints, under which utilities are unbounded.
@@ -45,7 +46,7 @@ class Unknowns:
             with model.group(
                 f"Definition 4: no hidden player changes her observer's payoff by over {space.epsilon}."
             ):
-                model.add(*(spread <= space.epsilon for spread in self._spreads))
+                model.add(*(spread <= space.epsilon for spread in self.hidden_spreads))
         stakes = [self.welfare] * space.players if givens.common_payoff else self.utilities
         self.nominal = Payoffs("G", self.replies, self.shape, [[[x] for x in u] for u in stakes])
 
@@ -79,7 +80,8 @@ class Unknowns:
         return spreads
 
     @cached_property
-    def _spreads(self) -> list[Lin]:
+    def hidden_spreads(self) -> list[Lin]:
+        """Expressions whose greatest is ε of Definition 4."""
         return [x for i, j in self.question.space.links for x in self.spreads(self.utilities[i], j)]
 
     @cached_property
@@ -87,7 +89,7 @@ class Unknowns:
         with self.model.group(
             "eps is the most that a hidden player changes her observer's payoff (Definition 4)."
         ):
-            return self.model.maximum(self._spreads or [Lin()], "eps")
+            return self.model.maximum(self.hidden_spreads or [Lin()], "eps")
 
     def reduced(self, evaluator: Weighted | None = None, links: Links | None = None) -> Payoffs:
         """G_f, by default under the question's evaluator and links."""
@@ -109,9 +111,9 @@ class Unknowns:
                 payoffs = [self.utilities[i][a] for a in group]
                 name = f"proxy{i + 1}_{suffixes(self.shape)[group[0]]}"
                 if isinstance(f, Weighted):
-                    row = [self._weighted(f, payoffs, name)]
+                    row = [proxies.evaluated(self.model, f, payoffs, name)]
                 elif self.question.certified:
-                    row = self._sorted(payoffs)
+                    row = proxies.in_order(self.model, payoffs)
                 else:
                     # A family is a table of unknowns. Every member gives one that obeys Definition 1.
                     row = [self.model.real(_UTILITY, name)]
@@ -119,28 +121,8 @@ class Unknowns:
                 for a in group:
                     rows[i][a] = row
         if f in (Family.ACCEPTABLE, Family.BOUNDED):
-            self._definition_1([(self._sorted(s), proxy) for s, proxy in table], f is Family.BOUNDED)
+            self._definition_1([(proxies.in_order(self.model, s), x) for s, x in table], f is Family.BOUNDED)
         return rows
-
-    def _weighted(self, f: Weighted, payoffs: list[Lin], name: str) -> Lin:
-        weights = f.weights(len(payoffs))
-        if len(set(weights)) == 1:
-            return total(payoffs) * weights[0]
-        if any(weights[1:-1]):
-            return total(x * w for x, w in zip(self._sorted(payoffs), weights, strict=True))
-        least = -self.model.maximum([-x for x in payoffs], f"minus_min_{name}") if weights[0] else Lin()
-        greatest = self.model.maximum(payoffs, f"max_{name}") if weights[-1] else Lin()
-        return least * weights[0] + greatest * weights[-1]
-
-    def _sorted(self, payoffs: list[Lin]) -> list[Lin]:
-        """Bubble sort, whose comparisons do not depend on the values."""
-        ordered = list(payoffs)
-        for end in range(len(ordered) - 1, 0, -1):
-            for k in range(end):
-                pair = ordered[k : k + 2]
-                greater = self.model.maximum(pair)
-                ordered[k : k + 2] = total(pair) - greater, greater
-        return ordered
 
     def _definition_1(self, table: list[tuple[list[Lin], Lin]], bounded: bool) -> None:
         if bounded:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import ClassVar, Protocol
 
-from cxsearch.games.shapes import Shape
+from cxsearch.games.shapes import MAX_SOLVER_PROFILES, Shape
 from cxsearch.language import tree as t
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found
@@ -83,6 +83,7 @@ class View(Protocol):
 class Engine:
     options: ClassVar[tuple[str, ...]]
     """The values of `--engine` that choose it, besides `auto`."""
+    most_profiles: ClassVar[int] = MAX_SOLVER_PROFILES
 
     def applies(self, view: View) -> bool:
         raise NotImplementedError

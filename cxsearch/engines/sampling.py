@@ -8,6 +8,7 @@ from typing import Any
 
 from cxsearch.engines.engine import Engine, View, plain_q
 from cxsearch.engines.scoring import Tally, witness_of
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Sampling
@@ -25,6 +26,7 @@ _LAST_MEMBER = 99
 
 class Drawing(Engine):
     options = ("hypothesis",)
+    most_profiles = MAX_SEARCH_PROFILES
 
     def applies(self, view: View) -> bool:
         return True

@@ -15,6 +15,11 @@ from cxsearch.games.rounding import Numeral
 
 FORMAT = "cxsearch-game/1"
 _KEYS = ("format", "welfare", "utilities", "title", "players", "actions")
+NO_SINGLE_GAME = {
+    "proof": "this finding is a proof, which is about all games of its shapes and not one",
+    "formula": "this finding is a formula, whose games depend on ε; `findings show` prints them",
+    "construction": "this finding is a construction, which holds no table; `findings export` writes one",
+}
 
 
 def to_json(game: Game) -> dict[str, Any]:
@@ -54,8 +59,8 @@ def labels_from_json(fields: Mapping[str, Any]) -> Labels:
 def read(data: bytes, keep_digits: bool = False) -> Game:
     """The game of a JSON game or of a finding."""
     document = parse(data)
-    if document.get("kind") == "proof" and document.get("game") is None:
-        raise InputError("this finding is a proof, which is about all games of its shapes and not one")
+    if (kind := str(document.get("kind"))) in NO_SINGLE_GAME and document.get("game") is None:
+        raise InputError(NO_SINGLE_GAME[kind])
     inner = [value for key, value in document.items() if key.strip().lower() == "game"]
     stored = str(document.get("format")).startswith(FINDING_FORMAT)
     return from_json(inner[0] if inner and isinstance(inner[0], dict) else document, keep_digits or stored)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from cxsearch.errors import LimitError
 from cxsearch.formats.matrices import Matrix, game_matrices
@@ -49,6 +50,9 @@ _SYMBOLS = {
     "~": r"\~{}",
     '"': r'\texttt{"}',
     "−": "$-$",
+    "⁻": "$^-$",
+    "⁺": "$^+$",
+    "≈": r"$\approx$",
 }
 _ACCENTS = dict(
     zip(
@@ -73,7 +77,7 @@ def _character(c: str) -> str:
     return f"{{[}}U+{ord(c):04X}]"
 
 
-def _formulas(text: str) -> str:
+def sentence(text: str) -> str:
     """Escaped text in which the names W, U₁ and a₃ are set as mathematics."""
     subscripted = re.sub(
         r"\b([Ua])((?:\$_[0-9]\$)+)", lambda m: f"${m[1]}_{{{re.sub('[$_]', '', m[2])}}}$", escape(text)
@@ -81,15 +85,19 @@ def _formulas(text: str) -> str:
     return re.sub(r"^W\b", "$W$", subscripted)
 
 
-def _tabular(game: Game, matrix: Matrix) -> str:
+def _number(cell: str) -> str:
+    return "$" + cell.replace("−", "-").replace("ε", r"\varepsilon") + "$"
+
+
+def _tabular(matrix: Matrix, players: Sequence[str]) -> str:
     count = len(matrix.columns)
     for row in [matrix.columns, *matrix.cells]:
         if (width := sum(len(cell) + 3 for cell in row) + max(map(len, matrix.rows))) > _MAX_ROW_CHARACTERS:
             raise LimitError(
                 f"a row has {width:,} characters; the limit for LaTeX is {_MAX_ROW_CHARACTERS:,}"
             )
-    heading = _formulas(", at ".join(filter(None, [matrix.name, matrix.level])))
-    second = escape(player_name(game, 1)) if game.players > 1 else ""
+    heading = sentence(", at ".join(filter(None, [matrix.name, matrix.level])))
+    second = escape(players[1]) if players[1:] else ""
     rule = f"\\cline{{3-{count + 2}}}"
     lines = [
         f"\\begin{{tabular}}[t]{{rr|*{{{count}}}{{c|}}}}",
@@ -101,8 +109,8 @@ def _tabular(game: Game, matrix: Matrix) -> str:
         + f" \\\\ {rule}",
     ]
     for k, (name, cells) in enumerate(zip(matrix.rows, matrix.cells, strict=True)):
-        first = escape(player_name(game, 0)) if k == (len(matrix.rows) - 1) // 2 else ""
-        lines.append(" & ".join([first, escape(name), *(f"${cell}$" for cell in cells)]) + f" \\\\ {rule}")
+        first = escape(players[0]) if k == (len(matrix.rows) - 1) // 2 else ""
+        lines.append(" & ".join([first, escape(name), *map(_number, cells)]) + f" \\\\ {rule}")
     return "\\fit{%\n" + "\n".join(lines) + "\n\\end{tabular}}"
 
 
@@ -113,6 +121,26 @@ def write(game: Game) -> bytes:
     # The rows and columns name their players; a level names only its number.
     named = [name for i in range(2, game.players) if (name := player_name(game, i)) != f"Player {i + 1}"]
     captions = [visible(game.labels.title), f"Matrices: {', '.join(named)}." if named else ""]
-    tables = ["\\quad\n".join(_tabular(game, matrix) for matrix in table) for table in game_matrices(game)]
-    body = "\n\n".join([*map(escape, filter(None, captions)), *tables])
+    players = [player_name(game, i) for i in range(game.players)]
+    return document(
+        [*map(escape, captions), *(side_by_side(table, players) for table in game_matrices(game))]
+    )
+
+
+def side_by_side(matrices: Sequence[Matrix], players: Sequence[str] = ("Player 1", "Player 2")) -> str:
+    return "\\quad\n".join(_tabular(matrix, players) for matrix in matrices)
+
+
+def listing(rows: Sequence[Sequence[str]]) -> str:
+    """A plain table whose first row names its columns; nothing if there are no rows."""
+    if not rows:
+        return ""
+    head, *body = (" & ".join(map(escape, row)) + r" \\" for row in rows)
+    return "\n".join(
+        [f"\\begin{{tabular}}{{{'l' * len(rows[0])}}}", head, r"\hline", *body, r"\end{tabular}"]
+    )
+
+
+def document(paragraphs: Sequence[str]) -> bytes:
+    body = "\n\n".join(filter(None, paragraphs))
     return f"{_PREAMBLE}\n{body}\n\n\\end{{document}}\n".encode()

@@ -3,7 +3,7 @@
 A level is a joint action of the other players. The terminal, HTML and LaTeX all draw these matrices.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,11 +48,15 @@ def matrices(
 
 
 def game_matrices(game: Game) -> list[list[Matrix]]:
-    """The matrices of W and of each utility. Equal tables stand once, under all their names."""
-    groups = [(["W"], game.welfare)]
-    for i, u in enumerate(game.utilities):
-        if equal := [names for names, table in groups if table == u]:
+    return named_matrices(game, [texts(table) for table in (game.welfare, *game.utilities)])
+
+
+def named_matrices(game: Game, tables: Sequence[Array]) -> list[list[Matrix]]:
+    """The matrices of W and each utility, from text. Equal tables stand once, under all their names."""
+    groups = [(["W"], tables[0])]
+    for i, u in enumerate(tables[1:]):
+        if equal := [names for names, table in groups if (table == u).all()]:
             equal[0].append(indexed("U", i))
         else:
             groups.append(([indexed("U", i)], u))
-    return [matrices(game, " = ".join(names), texts(table)) for names, table in groups]
+    return [matrices(game, " = ".join(names), table) for names, table in groups]

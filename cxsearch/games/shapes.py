@@ -16,6 +16,8 @@ Shapes = ShapeLike | Iterable[ShapeLike]
 MAX_PLAYERS = 24
 MAX_PROFILES = 20_000_000
 MAX_SOLVER_PROFILES = 5_000
+MAX_SEARCH_PROFILES = 20_000
+"""The most that is sampled, annealed, shrunk or archived as a table."""
 
 
 def parse_shape(shape: ShapeLike) -> Shape:

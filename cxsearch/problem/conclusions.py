@@ -1,11 +1,14 @@
 """From witnesses and exclusions to answers. Every `proved`, `vacuous` and infimum is decided here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import inf
 
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.shapes import Shape
-from cxsearch.problem.bound import ANYTHING, NOTHING
+from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
+from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.found import Found
 from cxsearch.problem.proof import Exclusion, Proof
 from cxsearch.problem.question import Question, uses_evaluator
@@ -27,6 +30,7 @@ def minimum(question: Question, best: Found | None, below: Exclusion) -> Minimum
         question=question,
         witness=best.witness if best else None,
         engine=best.engine if best else None,
+        instance=best.instance if best else None,
         value=best.value if best else None,
         lower_bound=floor.finite,
         bound_is_strict=floor.inclusive,
@@ -84,5 +88,48 @@ def verdict(statement: Statement, shapes: int, evidence: Sequence[Evidence], fou
         question=statement.question(listed[0]) if found else None,
         witness=found.witness if found else None,
         engine=found.engine if found else None,
+        instance=found.instance if found else None,
         proof=Proof.of(parts) if parts else None,
     )
+
+
+@dataclass(frozen=True)
+class PieceEvidence:
+    piece: Piece
+    floor: Exclusion
+    """A lemma's bound on all games up to the piece's greatest ε."""
+    own: Exclusion | None = None
+    """The proof of the piece's claim, which is about the games whose own eps lies in its interval."""
+    strict: bool = False
+
+
+def piecewise(question: Question, evidence: Sequence[PieceEvidence]) -> Piecewise:
+    """The infimum at ε is over all games with eps ≤ ε, so a piece rests on the claims of those before it.
+
+    No curve rises. So a game whose own eps is smaller stays above the curve at ε, if it stays above its own
+    piece's curve and that ends no lower than this one begins.
+    """
+    pieces = []
+    for k, now in enumerate(evidence):
+        piece, curve = now.piece, now.piece.infimum
+        start = curve.at(piece.interval.low) if curve else inf
+        ends = [
+            (e, e.piece.infimum.at(e.piece.interval.share(Fraction(1))))
+            for e in evidence[:k]
+            if e.piece.infimum
+        ]
+        parts = [e.own for e in evidence[: k + 1] if e.own]
+        falling = all(c.flat or c.falls for e in evidence[: k + 1] if (c := e.piece.infimum))
+        if len(parts) == k + 1 and falling and all(end >= start for _, end in ends):
+            below_start = curve is not None and curve.falls and not piece.interval.has_low
+            strict = now.strict and all(e.strict or end > start or below_start for e, end in ends)
+        elif curve and curve.flat and now.floor.bound >= Bound(start):
+            parts, strict = [now.floor], now.floor.bound > Bound(start)
+        else:
+            note = piece.note or "it rests on the pieces before it, which are not all proved"
+            pieces.append(replace(piece, attained=None, note=note))
+            continue
+        attained = True if piece.attained else False if strict and curve else None
+        proof = Proof.of(parts, piece.lemmas)
+        pieces.append(replace(piece, attained=attained, proved=True, proof=proof, note=None))
+    return Piecewise(question=question, pieces=tuple(pieces))

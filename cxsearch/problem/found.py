@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from cxsearch.games.ladder import Instance
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.question import Question, Witness
 
@@ -16,6 +17,8 @@ class Found:
     engine: str
     lemmas: frozenset[str] = frozenset()
     """What the limit rests on, if it is below the value."""
+    instance: Instance | None = None
+    """The ladder that the witness is, but for the players' order and copies of actions."""
 
 
 def judged(question: Question, witness: Witness | None, engine: str) -> Found | None:

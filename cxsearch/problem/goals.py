@@ -1,10 +1,17 @@
 """What a witness must satisfy, as a list of tests, and the Q that it should make small."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 
+from cxsearch.games.evaluators import MAX
 from cxsearch.language import tree as t
+from cxsearch.language.evaluate import constant
 from cxsearch.language.tree import Op
 from cxsearch.problem.question import Objective, Question, Subject
+
+# Small enough for a bound in ε to say something on the shapes that a hunt reaches.
+_WORKING_EPSILON = Fraction(1, 100)
 
 
 def goals(subject: Subject) -> list[t.Test]:
@@ -39,3 +46,21 @@ def steered(question: Question) -> t.Quality | None:
     cap = None if question.objective else capped(question.subject)
     term = cap.left if cap else question.objective
     return term if isinstance(term, t.Quality) else None
+
+
+def steering(question: Question) -> Question | None:
+    """The question of how small that Q can be, at an ε where its bad games are likely witnesses."""
+    if (quality := steered(question)) is None:
+        return None
+    space = replace(question.space, epsilon=_working_epsilon(question))
+    objective = Objective(replace(quality, enveloped=False))
+    return Question(objective, space, MAX if question.needs_proxy else question.evaluator)
+
+
+def _working_epsilon(question: Question) -> Fraction:
+    """The greatest ε that the question allows; if it allows any, one at which bounds in ε bite."""
+    for goal in goals(question.subject):
+        match goal:
+            case t.Compare(_, t.Eps(), term) if (value := constant(term)) is not None and value >= 0:
+                return value if question.space.epsilon is None else min(value, question.space.epsilon)
+    return _WORKING_EPSILON if question.space.epsilon is None else question.space.epsilon

@@ -1,6 +1,6 @@
 """Proofs as values: what was excluded, by which solver, and assuming which lemmas."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -50,12 +50,18 @@ class Proof:
     @classmethod
     def of(cls, parts: Iterable[Exclusion], more_lemmas: Iterable[str] = ()) -> "Proof":
         parts = tuple(parts)
-        solved = [part for part in parts if part.solver]
+        own = [cls(tuple(part.lemmas), part.solver, part.cross_checked) for part in parts]
+        return replace(cls.joined([*own, cls(tuple(more_lemmas), None, False)]), parts=parts)
+
+    @classmethod
+    def joined(cls, proofs: Sequence["Proof"]) -> "Proof":
+        """All that they rest on."""
+        solved = [proof for proof in proofs if proof.solver]
+        lemmas = tuple(sorted({name for proof in proofs for name in proof.lemmas}))
         return cls(
-            tuple(sorted({*more_lemmas}.union(*(part.lemmas for part in parts)))),
+            lemmas,
             solved[0].solver if solved else None,
-            bool(solved) and all(part.cross_checked for part in solved),
-            parts=parts,
+            bool(solved) and all(p.cross_checked for p in solved),
         )
 
     def __str__(self) -> str:

@@ -217,6 +217,9 @@ class Question:
     def at(self, shape: Shape) -> "Question":
         return replace(self, space=replace(self.space, shape=shape))
 
+    def within(self, epsilon: Fraction | None) -> "Question":
+        return replace(self, space=replace(self.space, epsilon=epsilon))
+
     def evaluation(self, witness: Witness) -> Evaluation:
         return Evaluation(Failure(witness.game, self.evaluator, self.space.hide, witness.proxy))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from cxsearch.display import Displayed
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
+from cxsearch.games.ladder import Instance
 from cxsearch.games.shapes import Shape
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Objective, Question, Witness
@@ -18,6 +19,8 @@ class Result(Displayed):
     witness: Witness | None = None
     engine: str | None = None
     """What found the witness."""
+    instance: Instance | None = None
+    """The ladder that the witness was made from, if any."""
     finding: Path | None = None
     unsaved: str | None = None
     """Why the witness or the proof could not be archived."""
@@ -77,6 +80,12 @@ class Minimum(Result):
     @property
     def epsilon(self) -> Fraction | None:
         return self.question.space.epsilon
+
+    @property
+    def loss(self) -> Fraction | None:
+        """1 − Q in units of ε: of the infimum if it is known, else of the witness."""
+        q = self.value if self.infimum is None else self.infimum
+        return (1 - q) / self.epsilon if q is not None and self.epsilon else None
 
     def reaches(self, target: Fraction) -> bool | None:
         """True by the witness, False by proof, and None if it is open whether a game has Q ≤ `target`."""

@@ -118,7 +118,8 @@ def _conclusion(result: Result) -> Iterator[str]:
         if result.empty:
             yield f"On {shapes_text(result.empty, None)}, no such game makes {claim} either true or false."
     elif isinstance(subject, Claim):
-        yield f"No such game of the shape {shape} makes {_code(subject.test.text)} true."
+        truth = str(subject.exists).lower()
+        yield f"No such game of the shape {shape} makes {_code(subject.test.text)} {truth}."
     elif part.bound == ANYTHING:
         yield f"No such game of the shape {shape} has {_code(_title(part.question))} defined."
     else:

@@ -40,6 +40,7 @@ class FindingItem(_Item):
         self.options = options
 
     def runtest(self) -> None:
+        from cxsearch.archive.entry import PROVED_KINDS
         from cxsearch.archive.recheck import recheck
         from cxsearch.archive.store import read_entry
 
@@ -53,7 +54,7 @@ class FindingItem(_Item):
         if check.differences:
             raise CxsearchError("\n".join(check.differences))
         self.user_properties += [(NOT_CHECKED, note) for note in check.unchecked]
-        if check.repeated or entry.kind == "proof":
+        if check.repeated or entry.kind in PROVED_KINDS:
             self.record(Outcome.REPEATED if check.repeated else Outcome.NOT_REPEATED)
         else:
             self.record(Outcome.CHECKED_IN_PART if check.unchecked else Outcome.CHECKED)

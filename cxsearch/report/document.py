@@ -2,10 +2,11 @@
 
 import shlex
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cxsearch.archive.entry import Entry
+from cxsearch.archive.entry import PROVED_KINDS, Entry
 from cxsearch.archive.finding import Finding
+from cxsearch.archive.formula_finding import FormulaFinding
 from cxsearch.archive.index import COLUMNS, cells, describe, in_order, table
 from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import recheck
@@ -14,10 +15,13 @@ from cxsearch.catalog.bounds import paper_bound
 from cxsearch.errors import InputError
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Minimum
-from cxsearch.report.explanation import Section, concept_of, explain, game_section
+from cxsearch.report.entries import concept_in, sections_of
+from cxsearch.report.explanation import Section
+from cxsearch.report.formulas import formula_picture
 from cxsearch.report.frontier import by_objective, frontier_picture
 from cxsearch.report.notebook import filled
 from cxsearch.report.reply_graph import reply_picture
+from cxsearch.report.wording import loss_text
 from cxsearch.text import visible
 
 _VERDICTS = {"counterexample": "refuted", "witness": "witnessed"}
@@ -74,7 +78,7 @@ def report(archive: Archive) -> Report:
         )
         for title, group in by_objective(minima).items()
     ]
-    proof_columns, proofs = table("proof", findings)
+    tables = {kind: table(kind, findings) for kind in ("formula", "construction", "proof")}
     html = filled(
         "report.html",
         problems=list(map(visible, problems)),
@@ -84,8 +88,10 @@ def report(archive: Archive) -> Report:
             for f in findings
             if f.kind in _VERDICTS
         ],
-        proof_columns=proof_columns,
-        proofs=[_Row(anchors[finding.path], row) for finding, row in proofs],
+        tables={
+            kind: (columns, [_Row(anchors[finding.path], row) for finding, row in rows])
+            for kind, (columns, rows) in tables.items()
+        },
         frontiers=frontiers,
         entries=[_entry(f, anchors[f.path], checks[f.path].unchecked) for f in findings],
     )
@@ -129,7 +135,16 @@ def _least(results: list[Minimum]) -> list[Minimum]:
 def _frontier_cells(finding: Finding, result: Minimum, shown: Shown | None) -> list[str]:
     own, promised = dict(zip(COLUMNS, cells(finding), strict=True)), paper_bound(result.question)
     paper = "" if promised is None else f"at least {promised}"
-    return [own["shape"], own["evaluator"], own["epsilon"], own["Q"], shown.text if shown else "", paper]
+    loss = loss_text(replace(result, infimum=None).loss) or ""
+    return [
+        own["shape"],
+        own["evaluator"],
+        own["epsilon"],
+        own["Q"],
+        loss,
+        shown.text if shown else "",
+        paper,
+    ]
 
 
 def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
@@ -137,14 +152,14 @@ def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
     facts += [f"not checked: {note}" for note in unchecked]
     # A leading dash would be read as an option.
     path = f"./{finding.path}" if str(finding.path).startswith("-") else str(finding.path)
-    words, sections, picture = ["cxsearch", "findings", "check", path], [], None
+    words, sections, picture = ["cxsearch", "findings", "check", path], sections_of(finding), None
     if isinstance(finding, Finding):
-        failure, concept = finding.failure, concept_of(finding.restated) if finding.restated else "abr"
         facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
-        sections = [game_section(finding.game), *explain(failure, concept)]
-        picture = _inline(reply_picture(failure, "svg", concept)) if failure.reduced else None
-    else:
-        words.append("--prove")
+        if finding.failure.reduced:
+            picture = _inline(reply_picture(finding.failure, "svg", concept_in(finding)))
+    elif isinstance(finding, FormulaFinding):
+        picture = _inline(formula_picture([finding.result], "svg"))
+    words += ["--prove"] * (finding.kind in PROVED_KINDS)
     return _Entry(anchor, visible(heading), list(map(visible, facts)), sections, picture, shlex.join(words))
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # More shapes than this cannot be named along an axis, and stand by their number of profiles.
 _MOST_NAMED = 24
+_HUGE = Fraction(10**300)
 _BAR: dict[str, Any] = {"alpha": 0.35, "solid_capstyle": "butt"}
 # An arrow that rises from a short base line.
 _ARROW = [(-0.3, 0), (0.3, 0), (0, 0), (0, 1), (-0.2, 0.65), (0, 1), (0.2, 0.65), (0, 1), (0, 0)]
@@ -39,6 +40,7 @@ def frontier_csv(results: Sequence[Minimum]) -> str:
         [
             *("measure", "concept", "class", "hide", "where", "evaluator", "shape", "profiles"),
             *(*numbers, "attained", "finding", *(f"{name}_decimal" for name in numbers)),
+            "loss_in_epsilons",
         ]
     )
     for r in results:
@@ -56,6 +58,7 @@ def frontier_csv(results: Sequence[Minimum]) -> str:
                 *(_inert(where), _inert(r.evaluator), shape_text(r.shape), space.profiles, *values),
                 *(None if r.attained is None else str(r.attained).lower(), _inert(str(r.finding or ""))),
                 *(None if q is None else _point(q) for q in values),
+                None if r.loss is None else _point(r.loss),
             ]
         )
     return out.getvalue()
@@ -68,7 +71,7 @@ def _inert(text: str) -> str:
 
 
 def _point(value: Fraction | None) -> float:
-    return nan if value is None else float(min(value, Fraction(10**300)))
+    return nan if value is None else float(max(-_HUGE, min(value, _HUGE)))
 
 
 def plot_frontier(results: Sequence[Minimum], path: PathLike) -> None:

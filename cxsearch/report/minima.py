@@ -9,13 +9,20 @@ from typing import Any
 from rich.console import Console
 
 from cxsearch.catalog.bounds import paper_bound
-from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.results import Minimum
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import proof_json, proof_text, scope_text, subject_text
+from cxsearch.report.wording import (
+    decimal,
+    game_json,
+    loss_text,
+    proof_json,
+    proof_text,
+    scope_text,
+    subject_text,
+)
 
 _NAMED_ROWS = 12
 
@@ -26,11 +33,12 @@ def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
         "shape": list(result.shape),
         "epsilon": exact.text(result.epsilon),
         "value": exact.text(result.value),
-        "game": result.game and to_json(result.game),
+        "game": game_json(result.game),
         "finding": result.finding and str(result.finding),
         "lower_bound": exact.text(result.lower_bound),
         "infimum": exact.text(result.infimum),
         "attained": result.attained,
+        "loss": exact.text(result.loss),
         "paper_bound": exact.text(paper_bound(result.question)),
         "empty": result.empty,
         "engine": result.engine,
@@ -58,13 +66,7 @@ def show_witnesses(console: Console, results: Sequence[Minimum]) -> None:
 
 def _value(result: Minimum) -> str:
     assert result.value is not None
-    return "at most " * result.is_upper_bound + _decimal(result.value)
-
-
-def _decimal(value: Fraction) -> str:
-    if value.denominator == 1 or value > 10**9:
-        return str(value)
-    return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
+    return "at most " * result.is_upper_bound + decimal(result.value)
 
 
 def show_table(console: Console, results: Sequence[Minimum]) -> None:
@@ -80,13 +82,18 @@ def show_table(console: Console, results: Sequence[Minimum]) -> None:
             "proved bound",
             "infimum",
             "attained",
+            "loss",
             *["the paper's bound"] * promised,
         ]
     ]
     for r in results:
         value = "no game qualifies (proved)" if r.empty else "none found" if r.value is None else _value(r)
         cells = [r.evaluator, shape_text(r.shape), r.epsilon, value, r.lower_bound, r.infimum]
-        cells += [{True: "yes", False: "no", None: None}[r.attained], *[paper_bound(r.question)] * promised]
+        cells += [
+            {True: "yes", False: "no", None: None}[r.attained],
+            loss_text(r.loss),
+            *[paper_bound(r.question)] * promised,
+        ]
         rows.append(["-" if cell is None else str(cell) for cell in cells])
     show_rows(console, rows)
     _show_notes(console, results)

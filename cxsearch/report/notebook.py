@@ -9,11 +9,14 @@ from cxsearch.catalog.bounds import paper_bound
 from cxsearch.commands.analyze import Analysis
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
+from cxsearch.problem.constructions import Construction
+from cxsearch.problem.formulas import Piecewise
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Minimum, Result, Verdict
+from cxsearch.report import constructions, formulas
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.overview import overview
-from cxsearch.report.wording import scope_text, subject_text
+from cxsearch.report.wording import loss_text, scope_text, subject_text
 from cxsearch.text import visible
 
 
@@ -61,6 +64,16 @@ def result_html(result: Result) -> str:
     return filled("notebook.html", title=title, sections=sections)
 
 
+@html.register
+def construction_html(result: Construction) -> str:
+    return filled("notebook.html", title=constructions.title(result), sections=constructions.sections(result))
+
+
+@html.register
+def formula_html(result: Piecewise) -> str:
+    return filled("notebook.html", title=formulas.title(result), sections=formulas.sections(result))
+
+
 def witness_sections(question: Question, witness: Witness) -> list[Section]:
     return [game_section(witness.game), *explain(question.evaluation(witness).failure, concept_of(question))]
 
@@ -89,6 +102,7 @@ def _minimum(result: Minimum) -> tuple[str, Section]:
         "proved lower bound": result.lower_bound,
         "infimum": result.infimum,
         "attained": result.attained,
+        "loss": loss_text(result.loss),
         "the paper's bound": paper_bound(result.question),
     }
     return subject_text(result.question), _facts(result, f"Over {scope_text(result.question)}:", facts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType
@@ -56,6 +57,12 @@ def show_explanation(console: Console, failure: Failure, concept: Concept | str 
 
 def show_heading(console: Console, heading: str) -> None:
     console.print(Text(heading, "bold"))
+
+
+def show_result(console: Console, title: str, sections: Iterable[Section], finding: Path | None) -> None:
+    show_heading(console, title)
+    show_sections(console, sections)
+    console.print(f"Finding: {finding}\n" if finding else "")
 
 
 def show_rows(console: Console, rows: Sequence[Sequence[str]]) -> None:

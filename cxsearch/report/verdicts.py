@@ -5,7 +5,6 @@ from typing import Any
 
 from rich.console import Console
 
-from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.language import tree as t
@@ -13,7 +12,7 @@ from cxsearch.problem.question import ALWAYS, conditions
 from cxsearch.problem.results import Verdict
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import number, proof_json, proof_text, set_text
+from cxsearch.report.wording import game_json, number, proof_json, proof_text, set_text
 from cxsearch.text import visible
 
 
@@ -61,8 +60,8 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "cross_checked": result.cross_checked,
         "proof": proof_json(result.proof),
         "notes": list(result.notes),
-        "game": witness and to_json(witness.game),
-        "proxy": witness and witness.proxy and to_json(witness.proxy),
+        "game": game_json(result.game),
+        "proxy": witness and game_json(witness.proxy),
         "terms": term_values(result),
         "engine": result.engine,
         "finding": result.finding and str(result.finding),

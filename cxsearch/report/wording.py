@@ -1,10 +1,12 @@
 """Sentences and phrases that the terminal, the notebook and the report share."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from cxsearch.concepts.quality import extreme
+from cxsearch.formats.json_game import to_json
 from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
@@ -16,6 +18,8 @@ from cxsearch.text import visible
 MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
 # Beyond this many profiles a game is summarised.
 MAX_SHOWN = 150
+# Beyond this many it is left out of a result's JSON, which would take many seconds to write.
+MAX_IN_JSON = 1_000_000
 
 _SOURCES = {
     "supplied": "supplied with the game",
@@ -27,6 +31,27 @@ _SOURCES = {
 
 def number(value: Fraction | None) -> str:
     return "undefined" if value is None else str(value)
+
+
+def decimal(value: Fraction) -> str:
+    if value.denominator == 1 or value > 10**9:
+        return str(value)
+    return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
+
+
+def loss_text(loss: Fraction | None) -> str | None:
+    """1 − Q in units of ε: exact if that is short."""
+    if loss is None or loss == 0:
+        return None if loss is None else "0"
+    if abs(loss) < 10**9 and loss.denominator > 1:
+        return (
+            f"{'' if 10**4 % loss.denominator == 0 else '≈'}{float(loss):.4f}".rstrip("0").rstrip(".") + "ε"
+        )
+    return f"{loss}ε"
+
+
+def game_json(game: Game | None) -> dict[str, Any] | None:
+    return to_json(game) if game and game.profiles <= MAX_IN_JSON else None
 
 
 def counted(count: int, noun: str) -> str:

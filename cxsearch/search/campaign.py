@@ -9,7 +9,7 @@ from random import Random
 from cxsearch.engines.engine import AUTO, SMALL, Engine, Offer
 from cxsearch.engines.portfolio import DRAWING, PROVING, chosen
 from cxsearch.games.evaluators import MAX
-from cxsearch.games.shapes import Shape, fits
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits
 from cxsearch.lemmas.registry import floor
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.found import Found, beyond
@@ -53,7 +53,8 @@ class Campaign:
         self.sampling = Sampling()
         self.wants_bound = question.objective is not None and enough == ANYTHING
         self._rng = Random(settings.seed)
-        self.engines = [x for x in chosen(self.choice) if x not in leave_out and x.applies(self)]
+        able = (x for x in chosen(self.choice) if question.space.profiles <= x.most_profiles)
+        self.engines = [x for x in able if x not in leave_out and x.applies(self)]
         self.wants_sample = sample and DRAWING in self.engines
         self.lanes = [lane for engine in self.engines for lane in engine.lanes(self)]
 
@@ -125,6 +126,8 @@ class Campaign:
                 "can be certified for a whole family; the bound is that of max, under which other games do "
                 "worse"
             ]
+        if self.exhausted and self.best and self.question.space.profiles > MAX_SEARCH_PROFILES:
+            return ["at this size only ladders are searched, and this is the best of them"]
         spots = [x.blind_spot(self.question) for x in self.engines if self.choice != AUTO]
         notes = [spot for spot in spots if spot and (self.exhausted or not self.best)]
         return notes or [f"the engine {self.choice} has nothing more to try"] * self.exhausted

@@ -7,7 +7,7 @@ from cxsearch.catalog.statements import constructed
 from cxsearch.engines.scoring import MEMBERS, witness_of
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import Shape, shape_text
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, shape_text
 from cxsearch.problem.conclusions import verdict
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import players_needed, uses_evaluator
@@ -16,7 +16,6 @@ from cxsearch.problem.statement import Statement
 from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
-from cxsearch.search.settings import MAX_SEARCH_PROFILES
 from cxsearch.search.stage import Stage
 from cxsearch.witnesses.shrinking import shrink
 
@@ -87,6 +86,8 @@ class _Hunt:
         assert self.found is not None
         self._found_in = shape = self.found.witness.game.shape
         self._say(f"a witness of shape {shape_text(shape)} ({self.found.engine})")
+        if self.found.witness.game.profiles > MAX_SEARCH_PROFILES:
+            return
         # That a game of a named shape exists is not shown by a smaller one.
         keep_shape = self._statement.claim.exists and self._plan.named
         smaller = yield Task(

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cxsearch.formats.atomic import replace_file
 from cxsearch.formats.json_game import from_json, to_json
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import judged
 from cxsearch.problem.proof import Exclusion
@@ -65,7 +66,8 @@ class Journal:
 
     def restore(self, campaign: Campaign) -> None:
         """Give the campaign what an earlier run found and proved, and record it from now on."""
-        if not (self._enabled and campaign.question.encodable):
+        question = campaign.question
+        if not (self._enabled and question.encodable) or question.space.profiles > MAX_SEARCH_PROFILES:
             return
         # A bound is taken on trust, so an entry that is damaged or edited is ignored and its cell is redone.
         with suppress(OSError, ValueError, KeyError, TypeError):

@@ -13,15 +13,21 @@ from uuid import uuid4
 
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.new_entries import NewEntry, NewFinding, NewProof, seconds_to_save
+from cxsearch.archive.new_theorems import NewConstruction, NewFormula
 from cxsearch.errors import CxsearchError
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES
+from cxsearch.problem.constructions import Construction
+from cxsearch.problem.formulas import Piecewise
+from cxsearch.problem.goals import steering
+from cxsearch.problem.proof import Proof
 from cxsearch.problem.results import Minimum, Result
 from cxsearch.proofs.export import export
 from cxsearch.runtime.budget import Budget
 from cxsearch.search.job import R
 from cxsearch.search.settings import Settings
 
-Key = tuple[object, type]
-"""What a result is about, and the kind of entry."""
+Key = tuple[object, bool]
+"""What a result is about, and whether the entry is its proof."""
 
 
 class Keeper:
@@ -40,7 +46,7 @@ class Keeper:
         for result in results:
             for entry in self._entries_of(result):
                 # An entry remembers that it has been checked, so an equal one does not replace it.
-                if self._entries.get(key := (result.about, type(entry))) != entry:
+                if self._entries.get(key := (result.about, isinstance(entry, NewProof))) != entry:
                     self._entries[key] = entry
 
     def _entries_of(self, result: Result) -> Iterator[NewEntry]:
@@ -49,8 +55,15 @@ class Keeper:
             how = replace(
                 how, lower_bound=result.lower_bound, infimum=result.infimum, attained=result.attained
             )
-        if result.question and result.witness:
-            yield NewFinding(result.question, result.witness, how)
+        question, witness = result.question, result.witness
+        if question and witness and witness.game.profiles <= MAX_SEARCH_PROFILES:
+            yield NewFinding(question, witness, how)
+        elif question and result.instance and (descent := steering(question)):
+            yield NewConstruction(descent, (result.instance,), how)
+        elif isinstance(result, Construction) and result.ladder:
+            yield NewConstruction(result.question, tuple(x.instance for x in result.instances), how)
+        elif isinstance(result, Piecewise) and any(piece.game or piece.proved for piece in result.pieces):
+            yield NewFormula(result.question, result.pieces, how)
         if proof := NewProof.of(result, how):
             yield proof
 
@@ -99,19 +112,34 @@ class Keeper:
         return tuple(self._with_files(result, saved) for result in results)
 
     def _with_files(self, result: R, saved: dict[Key, Path | str]) -> R:
-        if not (result.witness or result.proof):
+        if not (result.witness or result.proof or isinstance(result, Construction | Piecewise)):
             return result
         outcomes = (
-            [saved.get((result.about, kind)) for kind in (NewFinding, NewProof)] if saved else [None, None]
+            [saved.get((result.about, is_proof)) for is_proof in (False, True)] if saved else [None, None]
         )
         finding, proof_finding = (x if isinstance(x, Path) else None for x in outcomes)
-        problems, proof = [x for x in outcomes if isinstance(x, str)], result.proof
-        if proof:
-            proof = replace(proof, finding=proof_finding)
-            # A frontier lists thousands of shapes that it never opened, each with a lemma's bound.
-            if self._settings.queries and (proof.solver or result.witness):
-                try:
-                    proof = replace(proof, queries=export(result, self._settings.queries))
-                except OSError as error:
-                    problems.append(f"cannot write to {self._settings.queries}: {error.strerror}")
+        problems = [x for x in outcomes if isinstance(x, str)]
+        if isinstance(result, Piecewise):
+            proofs = (self._filed(result.own_part(piece), finding, problems) for piece in result.pieces)
+            pieces = (
+                replace(
+                    piece,
+                    proof=piece.proof
+                    and replace(piece.proof, finding=finding, queries=own.queries if own else None),
+                )
+                for piece, own in zip(result.pieces, proofs, strict=True)
+            )
+            result = replace(result, pieces=tuple(pieces))
+        proof = self._filed(result, proof_finding, problems)
         return replace(result, finding=finding, proof=proof, unsaved=problems[0] if problems else None)
+
+    def _filed(self, result: Result, finding: Path | None, problems: list[str]) -> Proof | None:
+        """The result's proof with its finding, and exported if that was asked for."""
+        proof = result.proof and replace(result.proof, finding=finding)
+        # A frontier lists thousands of shapes that it never opened, each with a lemma's bound.
+        if proof and self._settings.queries and (proof.solver or result.witness):
+            try:
+                return replace(proof, queries=export(result, self._settings.queries))
+            except OSError as error:
+                problems.append(f"cannot write to {self._settings.queries}: {error.strerror}")
+        return proof

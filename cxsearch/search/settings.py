@@ -12,18 +12,19 @@ from typing import TypedDict
 
 from cxsearch.archive.store import Archive
 from cxsearch.engines.engine import AUTO
+from cxsearch.engines.ladders.engine import NEEDS, roles
 from cxsearch.engines.portfolio import CHOICES
 from cxsearch.errors import InputError, LimitError, brief, choice, unknown, whole_number
 from cxsearch.formats.outputs import check_folder
 from cxsearch.games import exact
 from cxsearch.games.exact import Number
-from cxsearch.games.shapes import MAX_SOLVER_PROFILES, check_size
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, MAX_SOLVER_PROFILES, check_size, shape_text
 from cxsearch.language import tree as t
 from cxsearch.lemmas.registry import LEMMAS, parse_without
+from cxsearch.problem.goals import steering
 from cxsearch.problem.question import Question
 from cxsearch.proofs.prove import Scrutiny
 
-MAX_SEARCH_PROFILES = 20_000
 MAX_JOBS = 256
 MAX_DIGITS_IN_ALL = 20_000
 
@@ -108,13 +109,17 @@ class Settings:
 
     def check(self, question: Question) -> None:
         """Refuse a question that the chosen engine cannot take."""
-        if self.engine in ("cpsat", "z3") and not question.encodable:
+        if self.engine in ("cpsat", "z3", "ladder") and not question.encodable:
             raise InputError(
                 f"the {self.engine} engine cannot read a Python function; use hypothesis or anneal"
             )
+        descent = question if question.objective else steering(question)
+        ladder = descent is not None and roles(descent) is not None
+        if self.engine == "ladder" and not ladder:
+            raise InputError(f"no ladder fits shape {shape_text(question.space.shape)}: {NEEDS}")
         if self.engine in ("hypothesis", "anneal"):
             check_size(question.space.shape, MAX_SEARCH_PROFILES, "a search")
-        else:
+        elif self.engine == "z3" or not ladder:
             check_size(question.space.shape, MAX_SOLVER_PROFILES, "solver engines")
         # No number that a claim computes is longer than all of its own numbers together.
         numbers = (node.value for node in question.nodes if isinstance(node, t.Constant))
@@ -133,7 +138,7 @@ class Settings:
             "without": "all" if self.without == set(LEMMAS) else ",".join(sorted(self.without)) or None,
             "cross-check": self.cross_check,
             **{key: f"{amount:.15g}" for key, amount in budget.items() if amount < inf},
-            "engine": self.engine,
+            "engine": options.get("engine", self.engine),
             "jobs": self.jobs,
             "seed": self.seed,
         }

@@ -2,27 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
 
 from cxsearch.engines.portfolio import PROVING
 from cxsearch.engines.scoring import witness_of
-from cxsearch.games.evaluators import MAX
-from cxsearch.language import tree as t
-from cxsearch.language.evaluate import constant
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.conclusions import Evidence
 from cxsearch.problem.found import Found, judged
-from cxsearch.problem.goals import goals, steered
+from cxsearch.problem.goals import steering
 from cxsearch.problem.proof import Exclusion
-from cxsearch.problem.question import Claim, Objective, Question
+from cxsearch.problem.question import Claim, Question
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Resources
 from cxsearch.witnesses.embedding import embedded
 
 # Up to this many profiles Z3 needs no help.
 _UNAIDED_PROFILES = 8
-# Small enough for a bound in ε to say something on the shapes that a hunt reaches.
-_WORKING_EPSILON = Fraction(1, 100)
 
 
 class Stage:
@@ -35,19 +29,14 @@ class Stage:
         """Where a witness needs a small Q, the engines that minimise Q offer their games."""
         self.example: Campaign | None = None
         """The search for one game on which the claim is true. Without one, a proof says nothing."""
-        quality = steered(question)
-        if quality and not (question.space.profiles <= _UNAIDED_PROFILES and PROVING in self.main.engines):
-            space = replace(question.space, epsilon=_working_epsilon(question))
-            objective = Question(
-                Objective(quality), space, MAX if question.needs_proxy else question.evaluator
-            )
+        objective = steering(question)
+        if objective and not (question.space.profiles <= _UNAIDED_PROFILES and PROVING in self.main.engines):
             self.helper = Campaign(objective, resources, leave_out=[PROVING], listener=self._consider)
 
     def _consider(self, helper: Campaign, found: Found) -> None:
         if whole := embedded(found, helper.question):
-            self.main.offer(
-                judged(self.question, witness_of(self.question, whole.witness.game), found.engine)
-            )
+            own = judged(self.question, witness_of(self.question, whole.witness.game), found.engine)
+            self.main.offer(own and replace(own, instance=found.instance))
 
     def due(self) -> list[Campaign]:
         """The campaigns with work to do. The search for an example is opened when it is first needed."""
@@ -76,12 +65,3 @@ class Stage:
 def _whole(campaign: Campaign | None) -> Exclusion | None:
     """The proof that the campaign's question has no witness at all."""
     return campaign.exclusion if campaign and campaign.exclusion.bound == ANYTHING else None
-
-
-def _working_epsilon(question: Question) -> Fraction:
-    """The greatest ε that the question allows; if it allows any, one at which bounds in ε bite."""
-    for goal in goals(question.subject):
-        match goal:
-            case t.Compare(_, t.Eps(), term) if (value := constant(term)) is not None and value >= 0:
-                return value if question.space.epsilon is None else min(value, question.space.epsilon)
-    return _WORKING_EPSILON if question.space.epsilon is None else question.space.epsilon

@@ -61,6 +61,7 @@ def embedded(found: Found, question: Question) -> Found | None:
     space, small = question.space, found.witness.game.shape
     for witness in embeddings(found.witness, space.game_class, space.shape):
         if (copy := judged(question, witness, found.engine)) and copy.value <= found.value:
+            copy = replace(copy, instance=found.instance)
             # The copy has been judged, but the other witnesses, which approach the limit, have not.
             limit, grown = min(copy.value, found.limit), padded(small, space.players)
             if small == space.shape:

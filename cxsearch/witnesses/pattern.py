@@ -1,14 +1,13 @@
 """Polishing: fix all that is combinatorial about a witness, and what remains is a linear program."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 
-from cxsearch.lemmas.registry import AS_LABELLED
 from cxsearch.problem.bound import Bound
-from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.question import Witness
 from cxsearch.proofs.query import Query
-from cxsearch.runtime.budget import Budget, Undecided
+from cxsearch.runtime.budget import Undecided
 from cxsearch.solvers.linear import Atom, Formula, Lin, Values, every, holds, reasons, total
 from cxsearch.solvers.model import Maximum, Product, Range
 from cxsearch.solvers.z3_reals import Reals, lowest
@@ -17,11 +16,11 @@ from cxsearch.solvers.z3_reals import Reals, lowest
 class Pattern:
     """A convex set of witnesses around a given one, described by `atoms`."""
 
-    def __init__(self, question: Question, witness: Witness, value: Fraction, budget: Budget) -> None:
-        self.query = query = Query(question, budget, AS_LABELLED)
-        model = query.model
+    def __init__(self, query: Query, witness: Witness, value: Fraction, pins: Sequence[Formula] = ()) -> None:
+        """The query must keep the actions' numbers. `pins` hold at the witness and at `nearest` only."""
+        self.query, model = query, query.model
         constraints = list(model.constraints)
-        model.add(query.unknowns.equal_to(witness))
+        model.add(query.unknowns.equal_to(witness), *pins)
         model.add(query.within(Bound(value, True)))
         solver = Reals(model)
         values = solver.solve()
@@ -42,15 +41,17 @@ class Pattern:
             for atom in reasons(_formula(constraint, values), values)
             if not atom.lin.terms.keys() <= model.ranks
         ]
-        self.limit = self._q(self._least(values))
+        self.closure = [Atom(atom.lin, False) for atom in self.atoms]
+        self.nearest = self.least(values, pins)
+        self.limit = self._q(self.nearest)
         """Witnesses of this pattern have a Q as close to this as one likes, or below it."""
 
     def _q(self, values: Values) -> Fraction:
         return self.query.ratio.top.at(values) / self.query.ratio.bottom.at(values)
 
-    def _least(self, point: Values) -> Values:
+    def least(self, point: Values, pins: Sequence[Formula]) -> Values:
         """Dinkelbach's method on the closure. Only the point's feasibility counts, and is checked."""
-        ratio, closure = self.query.ratio, [Atom(atom.lin, False) for atom in self.atoms]
+        ratio, closure = self.query.ratio, [*self.closure, *pins]
         while True:
             gap = ratio.top - ratio.bottom * self._q(point)
             better = lowest(self.query.model, gap, closure)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES
-from cxsearch.lemmas.registry import ENVELOPE
+from cxsearch.lemmas.registry import AS_LABELLED, ENVELOPE
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question
+from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import GRACE, Budget, Undecided
 
 # A find is worth finishing even when the task's own work is used up, so polishing has work of its own.
@@ -34,7 +35,7 @@ def polish(
     with suppress(Undecided):
         value = found.value if asked is question else asked.value(found.witness)
         assert value is not None
-        pattern = Pattern(asked, found.witness, value, own)
+        pattern = Pattern(Query(asked, own, AS_LABELLED), found.witness, value)
         near = pattern.limit + min(space.epsilon or Fraction(1), Fraction(1, 10)) * _NEARNESS
         near = min(near, target) if target and target > pattern.limit else near
         witness = pattern.readable(pattern.limit) or pattern.readable(near)

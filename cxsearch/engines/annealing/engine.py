@@ -15,7 +15,7 @@ from cxsearch.engines.annealing.run import Run
 from cxsearch.engines.engine import AUTO, Engine, View, descends, plain_q
 from cxsearch.games.classes.potential import POTENTIAL
 from cxsearch.games.evaluators import Weighted
-from cxsearch.games.shapes import Shape
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
 from cxsearch.kernels import dispatch, jit
 from cxsearch.language import tree as t
 from cxsearch.problem.found import Found, judged
@@ -52,6 +52,7 @@ _POLISH_GAIN = Fraction(3, 2)
 
 class Annealing(Engine):
     options = ("anneal",)
+    most_profiles = MAX_SEARCH_PROFILES
 
     def applies(self, view: View) -> bool:
         q = view.question.objective

@@ -9,6 +9,7 @@ from cxsearch.engines.annealing import board, kernel
 from cxsearch.engines.annealing.run import Run
 from cxsearch.engines.engine import AUTO, Engine, View, plain_q
 from cxsearch.engines.scoring import Tally, witness_of
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.kernels import jit
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
@@ -29,6 +30,7 @@ _WORK, _WORK_PER_ENTRY = 3e-4, 3e-6
 
 class Walking(Engine):
     options = ("anneal",)
+    most_profiles = MAX_SEARCH_PROFILES
 
     def applies(self, view: View) -> bool:
         return board.can_move_in(view.question.space) and not plain_q(view.question)

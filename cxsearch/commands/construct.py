@@ -1,0 +1,64 @@
+"""`construct`: a family of games with Q ≤ ε for every ε, from one repeating block."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from cxsearch.commands.minimize import Epsilons, Request
+from cxsearch.engines.engine import descends
+from cxsearch.engines.ladders.designs import CLASSES
+from cxsearch.errors import InputError
+from cxsearch.games.evaluators import Custom, EvaluatorLike, name_of
+from cxsearch.games.ladder import LINK
+from cxsearch.games.links import HideLike, parse_links, players_named
+from cxsearch.games.space import Space
+from cxsearch.problem.constructions import Construction
+from cxsearch.problem.question import Objective, Question
+from cxsearch.search.constructing import Constructing
+from cxsearch.search.driver import drive
+from cxsearch.search.settings import Options
+
+_NOT_TAKEN = ("engine", "without", "cross_check", "queries")
+
+
+def construct(
+    *,
+    measure: str = "q-minus",
+    concept: str = "abr",
+    game_class: str = "potential",
+    epsilon: Epsilons = "1/10",
+    evaluator: EvaluatorLike | Iterable[EvaluatorLike] = "every",
+    hide: HideLike = LINK,
+    **options: Unpack[Options],
+) -> tuple[Construction, ...]:
+    """For each evaluator a ladder, and for each ε its smallest game with eps ≤ ε and Q ≤ ε."""
+    for key in (key for key in _NOT_TAKEN if options.get(key)):
+        raise InputError(f"construct has one engine and asks no solver for a proof; leave out {key}")
+    request = Request.parse(
+        Objective.of(measure, concept), game_class, epsilon, evaluator, hide, None, options
+    )
+    if len(epsilons := list(filter(None, request.epsilons))) < len(request.epsilons):
+        raise InputError("epsilon: a ladder needs a number above 0")
+    if request.game_class not in CLASSES:
+        raise InputError(
+            f"there is no ladder for the class {request.game_class}; give {' or '.join(map(str, CLASSES))}"
+        )
+    if parse_links(request.hide, max(players_named(request.hide), 3)) != parse_links(LINK, 3):
+        raise InputError(
+            f"there is no ladder for the links {request.hide}. A ladder has three players and the one link "
+            f"{LINK}, which stands for any single link; minimize searches other links"
+        )
+    space = Space(request.game_class, (2, 2, 2), None, LINK)
+    questions = [Question(request.objective, space, f) for f in request.evaluators]
+    if any(isinstance(f, Custom) for f in request.evaluators):
+        raise InputError(
+            "CP-SAT cannot read a Python function; the evaluator every serves all acceptable ones"
+        )
+    if not descends(questions[0]):
+        raise InputError(
+            f"a ladder leads best replies astray, so it needs the concept abr or ss, not {concept}"
+        )
+    quality = request.objective.quality
+    asked = {"measure": quality.measure, "concept": quality.concept, "class": request.game_class}
+    asked |= {"epsilon": epsilons, "evaluator": list(map(name_of, request.evaluators))}
+    command = request.settings.command("construct", asked | {"engine": None})
+    return drive(request.settings, lambda given: Constructing(given, command, questions, epsilons))

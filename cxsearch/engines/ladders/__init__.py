@@ -1,0 +1,1 @@
+"""Ladders: CP-SAT finds a block that can repeat for ever, and then two ends for it."""

@@ -1,0 +1,59 @@
+"""Whole ladders: the steepest block that is found, with every choice of ends."""
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import Any
+
+from cxsearch.concepts.quality import Measure
+from cxsearch.engines.ladders.parts import assembled, bottom_end, steepest_block, top_end
+from cxsearch.engines.ladders.strip import Brief
+from cxsearch.games.classes.identical import IDENTICAL
+from cxsearch.games.classes.potential import POTENTIAL
+from cxsearch.games.ladder import Instance, Ladder
+from cxsearch.language import tree as t
+from cxsearch.problem.question import Question
+from cxsearch.runtime.budget import Budget, Undecided
+
+CLASSES = (POTENTIAL, IDENTICAL)
+ROUNDS = 4
+"""Each round has another seed, and every second one has wider ends."""
+WORK = 12
+"""Enough for a round, which takes a twentieth of this if no part resists."""
+
+# Columns and rows of a block, simplest first. With two hidden actions the second is as steep as any can be.
+PERIODS_AND_BANDS = ((1, 2), (2, 3))
+_WORK_PER_PART = 1
+
+
+def brief_of(question: Question, hidden: int = 2) -> Brief:
+    q = question.objective
+    assert isinstance(q, t.Quality)
+    climbs = q.measure is Measure.MINUS and not q.concept.only_optima
+    return Brief(question.evaluator, question.space.game_class == POTENTIAL, climbs, hidden)
+
+
+def designs(budget: Budget, brief: Brief, seed: int, round_: int) -> list[Ladder]:
+    def solved(part: Any, choices: Any) -> list[Any]:
+        found = []
+        for choice in choices:
+            own = budget.aside(_WORK_PER_PART)
+            with suppress(Undecided):
+                found.append(partial(part, own, brief)(*choice, seed))
+            budget.work -= _WORK_PER_PART - own.work
+        return list(filter(None, found))
+
+    if not (blocks := solved(steepest_block, PERIODS_AND_BANDS)):
+        return []
+    block, width = max(blocks, key=lambda block: block.slope), 1 + round_ // 2
+    # The top's widths let a ladder have any number of columns.
+    tops = solved(top_end, product([block], range(width, width + len(block.columns)), range(2)))
+    bottoms = solved(bottom_end, product([block], [width], range(2), (True, False)))
+    return list(dict.fromkeys(assembled(top, block, bottom) for top, bottom in product(tops, bottoms)))
+
+
+def longest_within(ladder: Ladder, rows: int, columns: int, epsilon: Fraction) -> Instance | None:
+    first, _, last = ladder.shape(0)
+    repeats = min(rows - first, columns - last) // len(ladder.block)
+    return Instance(ladder, repeats, epsilon) if repeats > 0 else None

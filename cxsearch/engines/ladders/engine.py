@@ -1,0 +1,115 @@
+"""The engine that fits a ladder to the shape asked for."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import permutations
+
+from cxsearch.engines.engine import Engine, View, descends
+from cxsearch.engines.ladders.designs import CLASSES, ROUNDS, WORK, brief_of, designs, longest_within
+from cxsearch.games.exact import Table
+from cxsearch.games.game import Game
+from cxsearch.games.ladder import Instance
+from cxsearch.games.shapes import MAX_PROFILES
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.question import Question, Witness
+from cxsearch.runtime.budget import Budget
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.embedding import embeddings
+from cxsearch.witnesses.polish import polish
+
+# Two ends and one block.
+_FEWEST_ACTIONS = 4
+# Past this many profiles, the linear program that gives a game's limit takes longer than all the rest.
+_POLISHED_PROFILES = 400
+# With more hidden actions than this, a block of their own is out of CP-SAT's quick reach.
+_MOST_HIDDEN = 5
+# Its first round is over in a second, and seldom improved on.
+_HEAD_START = -3
+
+NEEDS = (
+    "a ladder needs Q under abr or ss, potential or identical interests, an ε above 0, and three players "
+    f"with one link among them, of whom the observer and the third have {_FEWEST_ACTIONS} actions or more"
+)
+
+Roles = tuple[int, int, int]
+"""The observer, the player hidden from her, and the player who picks the column."""
+
+
+def roles(question: Question) -> Roles | None:
+    """The three players who make the longest ladder; None if there is no room for one."""
+    space = question.space
+    if not (descends(question) and space.game_class in CLASSES and space.epsilon):
+        return None
+    casts = [
+        (i, j, k)
+        for i, j in space.links
+        for k in set(range(space.players)) - {i, j}
+        if set(permutations((i, j, k), 2)) & set(space.links) == {(i, j)}
+        and min(space.shape[i], space.shape[k]) >= _FEWEST_ACTIONS
+        and space.shape[j] > 1
+    ]
+    return max(casts, key=lambda cast: min(space.shape[cast[0]], space.shape[cast[2]]), default=None)
+
+
+class Ladders(Engine):
+    options = ("ladder", "cpsat")
+    most_profiles = MAX_PROFILES
+
+    def applies(self, view: View) -> bool:
+        return roles(view.question) is not None
+
+    def lanes(self, view: View) -> list[Lane]:
+        return [Lane(_rounds(view), delay=_HEAD_START)]
+
+    def blind_spot(self, question: Question) -> str:
+        return "the ladder engine looks only at games in which one block repeats down a diagonal"
+
+
+def _rounds(view: View) -> Steps:
+    question, cast = view.question, roles(view.question)
+    assert cast is not None
+    # Copies of two hidden actions serve every evaluator only if each is copied equally often.
+    count = question.space.shape[cast[1]]
+    for hidden in dict.fromkeys([count if count % 2 and count <= _MOST_HIDDEN else 2, 2]):
+        for round_ in range(ROUNDS):
+            while not view.searching:
+                yield None
+            if found := (yield Task(_fitted, (question, cast, hidden, view.seed(), round_), WORK)):
+                view.offer(found)
+                if question.space.profiles <= _POLISHED_PROFILES:
+                    view.offer((yield Task(_polished, (question, found, view.target), 1)))
+                return
+
+
+def _polished(budget: Budget, question: Question, found: Found, target: Fraction | None) -> Found | None:
+    return polish(budget, question.at(found.witness.game.shape), found, target, enveloped=True)
+
+
+def _fitted(
+    budget: Budget, question: Question, cast: Roles, hidden: int, seed: int, round_: int
+) -> Found | None:
+    """The best ladder that passes the judge, with its rows and columns as few as it needs."""
+    space = question.space
+    assert space.epsilon
+    room = space.shape[cast[0]], space.shape[cast[2]], space.epsilon
+    fitted = (longest_within(x, *room) for x in designs(budget, brief_of(question, hidden), seed, round_))
+    for instance in sorted(filter(None, fitted), key=lambda instance: (instance.bound, instance.shape)):
+        budget.check()
+        witness = Witness(_recast(instance, cast, space.players))
+        shape = tuple(space.shape[i] if i == cast[1] else k for i, k in enumerate(witness.game.shape))
+        for copy in embeddings(witness, space.game_class, shape):
+            found = judged(question.at(shape), copy, "ladder")
+            if found and found.value <= instance.bound:
+                return replace(found, instance=instance)
+    return None
+
+
+def _recast(instance: Instance, cast: Roles, players: int) -> Game:
+    """The game with these three in its roles. Any other has one action, and is paid as the observer."""
+    game, order = instance.game(), [*cast, *(i for i in range(players) if i not in cast)]
+    back = [order.index(i) for i in range(players)]
+    w, u = (
+        Table(x.numerators.reshape(*x.shape, *[1] * (players - 3)).transpose(back), x.unit)
+        for x in (game.welfare, game.utilities[0])
+    )
+    return Game.from_tables([w if i in cast[1:] else u for i in range(players)], w)

@@ -1,0 +1,208 @@
+"""From one witness to formulas: its pattern's linear program, with ε as one more variable.
+
+A pattern is convex. So between two points of its closure, at two values of ε, lies a point for each ε
+between, and its entries are linear in ε. A step of size δ in a fixed direction then makes the strict
+inequalities hold.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from cxsearch.games.space import epsilon
+from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
+from cxsearch.problem.bound import Bound
+from cxsearch.problem.formulas import Piece
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.symbolic import Affine, Curve, Interval, SymbolicGame
+from cxsearch.proofs.query import Query
+from cxsearch.runtime.budget import Budget
+from cxsearch.solvers.linear import Formula, Lin, Values, total
+from cxsearch.solvers.model import Range
+from cxsearch.solvers.z3_reals import Reals, lowest
+from cxsearch.witnesses.pattern import Pattern
+
+# The curve is read off two values of ε, this far apart. If it bends between them, the result is a short piece
+# that is true but not the best, and a later witness replaces it.
+_STEP = Fraction(1, 10**6)
+# How many witnesses without ties are tried for a piece.
+_TRIES = 4
+
+
+def _forbid_ties(query: Query) -> None:
+    """One optimum, and one best reply on each line, before and after the failure."""
+    model, unknowns = query.model, query.unknowns
+    model.at_most_one([model.define(w >= 1) for w in unknowns.welfare])
+    for game in (unknowns.nominal, unknowns.reduced()):
+        for line in game.lines:
+            model.at_most_one([game.best[line.player][a] for a in line.cells])
+
+
+def sweep(budget: Budget, question: Question, witness: Witness, untied: bool = False) -> list[Piece]:
+    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly."""
+    pieces = list(dict.fromkeys(_Sweep(budget, question, witness, untied).pieces()))
+    for fault in (fault for piece in pieces for fault in piece.faults(question)):
+        raise AssertionError(f"the encoding admits a game that is no witness: {fault}")
+    return [_with_low_cells(question, piece) for piece in pieces]
+
+
+def _with_low_cells(question: Question, piece: Piece) -> Piece:
+    """Mark the cells with W = 0 in which a little more, for all players, leaves Q as it is."""
+    game, eps = piece.game, piece.interval.middle
+    assert game is not None
+    asked, little = question.within(eps), _STEP * (game.small_delta(eps) or _STEP)
+
+    def q_if_raised(cell: int | None) -> Fraction | None:
+        tables = tuple(
+            tuple(replace(x, constant=x.constant + little) if a == cell else x for a, x in enumerate(table))
+            for table in game.tables
+        )
+        return asked.value(Witness(replace(game, tables=tables).at(eps)))
+
+    q = q_if_raised(None)
+    low = frozenset(a for a, w in enumerate(game.tables[0]) if w == Affine() and q_if_raised(a) == q)
+    return replace(piece, game=replace(game, low=low))
+
+
+def without_ties(budget: Budget, question: Question, piece: Piece, seed: int) -> SymbolicGame | None:
+    """A game that does all that the piece's does, with one optimum and no tied best replies."""
+    assert piece.infimum is not None
+    interval = piece.interval
+    eps = interval.low + _STEP if interval.high is None else interval.high
+    query = Query(question.within(eps), budget, ONE_CASE)
+    _forbid_ties(query)
+    bound = Bound(piece.infimum.at(eps) + (0 if piece.attained else _STEP), True)
+    for attempt in range(_TRIES):
+        if (witness := query.find(Reals(query.model, seed + attempt), bound=bound)) is None:
+            return None
+        for other in sweep(budget, question, witness, untied=True):
+            as_good = other.infimum == piece.infimum and (other.attained or not piece.attained)
+            if as_good and other.interval.holds(interval):
+                return other.game
+    return None
+
+
+class _Sweep:
+    def __init__(self, budget: Budget, question: Question, witness: Witness, untied: bool) -> None:
+        self._query = query = Query(question.within(None), budget, AS_LABELLED)
+        self._model, self._own = query.model, epsilon(witness.game, question.space.hide)
+        self._eps = self._model.real(Range(0, 1), "epsilon")
+        self._model.add(self._eps >= 0, *(spread <= self._eps for spread in query.unknowns.hidden_spreads))
+        if untied:
+            _forbid_ties(query)
+        value = query.question.value(witness)
+        assert value is not None
+        self._pattern = Pattern(query, witness, value, [self._eps.equals(self._own)])
+        self._top, self._bottom = query.ratio.top, query.ratio.bottom
+        self._welfare = query.unknowns.welfare
+
+    def pieces(self) -> Iterator[Piece]:
+        (index,), later = self._eps.terms, self._own + _STEP
+        here = self._pattern.nearest
+        there = self._pattern.least([*here[:index], later, *here[index + 1 :]], [self._eps.equals(later)])
+        top, bottom = (
+            Affine.through(self._own, x.at(here), later, x.at(there)) for x in (self._top, self._bottom)
+        )
+        if (curve := Curve.of(top, bottom)).flat:
+            yield from self._flat(here)
+            return
+        on_curve = [
+            x.equals(self._eps * line.eps + line.constant)
+            for x, line in ((self._top, top), (self._bottom, bottom))
+        ]
+        first, last = (self._corner(self._eps * sign, on_curve) for sign in (1, -1))
+        low, high = self._eps.at(first), self._eps.at(last)
+        fixed = [_moved(self._top).equals(0), _moved(self._bottom).equals(0)]
+        whole = Piece(Interval(low, high), curve)
+        exact = self._opened(whole, first, last, fixed)
+        yield from exact or self._opened(whole, first, last, None)
+        if not exact:
+            yield from self._opened(Piece(Interval(low, high, has_high=False), curve), first, last, fixed)
+        for end in (first, last):
+            yield from self._flat(end) if self._bottom.at(end) else ()
+
+    def _flat(self, point: Values) -> Iterator[Piece]:
+        """The point's own Q, for all ε from the least at which the pattern allows it."""
+        q = self._top.at(point) / self._bottom.at(point)
+        gap = self._top - self._bottom * q
+        first = self._corner(self._eps, [gap.equals(0)])
+        first = first if self._bottom.at(first) else point
+        (index,), low = self._eps.terms, self._eps.at(first)
+        last = [*first[:index], low + 1, *first[index + 1 :]]
+        closed, open_ = (Piece(Interval(low, None, has_low), Curve(Affine(q))) for has_low in (True, False))
+        for fixed in ([_moved(gap).equals(0)], None):
+            if whole := self._opened(closed, first, last, fixed):
+                yield from whole
+                return
+            yield from self._opened(open_, first, last, fixed)
+
+    def _corner(self, objective: Lin, within: list[Formula]) -> Values:
+        """A point of the closure with the least objective; among those, one where idle cells have W = 0."""
+        closure = [*self._pattern.closure, *within]
+        point = lowest(self._model, objective, closure)
+        assert point is not None
+        keep_high = self._bottom * len(self._welfare)
+        return (
+            lowest(
+                self._model, total(self._welfare) - keep_high, [*closure, objective <= objective.at(point)]
+            )
+            or point
+        )
+
+    def _opened(self, piece: Piece, first: Values, last: Values, fixed: list[Formula] | None) -> list[Piece]:
+        """The piece with a game on the line through two points; none if no direction leads into the pattern.
+
+        `fixed` keeps Q from changing in that direction, so that the game attains the curve.
+        """
+        interval, ends = piece.interval, (self._eps.at(first), self._eps.at(last))
+
+        def along(x: Lin) -> Affine:
+            return Affine.through(ends[0], x.at(first), ends[1], x.at(last))
+
+        # An inequality that has room here has room on the whole interval.
+        tightest = (
+            interval.low if interval.has_low else interval.share(Fraction(1, 1 if interval.has_high else 2))
+        )
+        room = {atom: along(atom.lin) for atom in self._pattern.atoms}
+        tight = [atom for atom in room if room[atom].at(tightest) == 0]
+        step = self._shortest([*(fixed or ()), *(_moved(atom.lin) >= int(atom.strict) for atom in tight)])
+        if step is None:
+            return []
+        limits = {room[x].times(-1 / rate) for x in room if (rate := _moved(x.lin).at(step)) < 0}
+        tables = tuple(
+            tuple(replace(along(x), delta=_moved(x).at(step)) for x in table)
+            for table in (self._welfare, *self._query.unknowns.utilities)
+        )
+        uses_delta = any(x.delta for table in tables for x in table)
+        below = _binding(limits or {Affine(Fraction(1))}, interval) if uses_delta else ()
+        game = SymbolicGame(self._query.question.space.shape, tables, below)
+        return [replace(piece, game=game, attained=fixed is not None, lemmas=self._query.lemmas)]
+
+    def _shortest(self, required: list[Formula]) -> Values | None:
+        """The direction that changes the tables least, and ε not at all."""
+        entries = {
+            x.key(): _moved(x) for table in (self._welfare, *self._query.unknowns.utilities) for x in table
+        }
+        sizes = [(self._model.real(Range(0, 1)), x) for x in entries.values()]
+        bounds = [size >= x * sign for size, x in sizes for sign in (1, -1)]
+        return lowest(
+            self._model, total(size for size, _ in sizes), [*required, *bounds, self._eps.equals(0)]
+        )
+
+
+def _moved(x: Lin) -> Lin:
+    """How much the expression changes, if its variables stand for changes."""
+    return x - x.constant
+
+
+def _binding(limits: set[Affine], interval: Interval) -> tuple[Affine, ...]:
+    """The limits on δ that no other one makes needless."""
+
+    def ends(x: Affine) -> tuple[Fraction, Fraction]:
+        return x.at(interval.low), x.eps if interval.high is None else x.at(interval.high)
+
+    kept: list[Affine] = []
+    for limit in sorted(limits, key=ends):
+        if not kept or ends(limit)[1] < ends(kept[-1])[1]:
+            kept.append(limit)
+    return tuple(kept)
