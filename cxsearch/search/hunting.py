@@ -23,6 +23,8 @@ from cxsearch.witnesses.shrinking import shrink
 _TURN = 1.5
 # Shrinking is all that is left to do for its hunt, so it goes before every other lane.
 _SHRINKING_WORK, _SHRINKING_SHARE = 3, 1e6
+# Shrinking a larger ladder takes long, and would only spoil its pattern.
+_SHRUNK_LADDER_PROFILES = 200
 # Trying the archived games may take this share of the time.
 _ARCHIVE_SHARE = 0.5
 
@@ -86,7 +88,7 @@ class _Hunt:
         assert self.found is not None
         self._found_in = shape = self.found.witness.game.shape
         self._say(f"a witness of shape {shape_text(shape)} ({self.found.engine})")
-        if self.found.witness.game.profiles > MAX_SEARCH_PROFILES:
+        if self.found.instance and self.found.witness.game.profiles > _SHRUNK_LADDER_PROFILES:
             return
         # That a game of a named shape exists is not shown by a smaller one.
         keep_shape = self._statement.claim.exists and self._plan.named

@@ -1,10 +1,11 @@
 """Whole ladders: the steepest block that is found, with every choice of ends."""
 
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import product
-from typing import Any
+from typing import TypeVar
 
 from cxsearch.concepts.quality import Measure
 from cxsearch.engines.ladders.parts import assembled, bottom_end, steepest_block, top_end
@@ -15,6 +16,8 @@ from cxsearch.games.ladder import Instance, Ladder
 from cxsearch.language import tree as t
 from cxsearch.problem.question import Question
 from cxsearch.runtime.budget import Budget, Undecided
+
+T = TypeVar("T")
 
 CLASSES = (POTENTIAL, IDENTICAL)
 ROUNDS = 4
@@ -35,12 +38,12 @@ def brief_of(question: Question, hidden: int = 2) -> Brief:
 
 
 def designs(budget: Budget, brief: Brief, seed: int, round_: int) -> list[Ladder]:
-    def solved(part: Any, choices: Any) -> list[Any]:
+    def solved(part: Callable[..., T | None], choices: Iterable[tuple[object, ...]]) -> list[T]:
         found = []
         for choice in choices:
             own = budget.aside(_WORK_PER_PART)
             with suppress(Undecided):
-                found.append(partial(part, own, brief)(*choice, seed))
+                found.append(part(own, brief, *choice, seed))
             budget.work -= _WORK_PER_PART - own.work
         return list(filter(None, found))
 
@@ -53,7 +56,17 @@ def designs(budget: Budget, brief: Brief, seed: int, round_: int) -> list[Ladder
     return list(dict.fromkeys(assembled(top, block, bottom) for top, bottom in product(tops, bottoms)))
 
 
-def longest_within(ladder: Ladder, rows: int, columns: int, epsilon: Fraction) -> Instance | None:
+def fitted(
+    ladder: Ladder, rows: int, columns: int, epsilon: Fraction, target: Fraction | None
+) -> Instance | None:
+    """The shortest game that reaches the target; failing that, the longest that fits."""
     first, _, last = ladder.shape(0)
-    repeats = min(rows - first, columns - last) // len(ladder.block)
-    return Instance(ladder, repeats, epsilon) if repeats > 0 else None
+    lengths = range(1, min(rows - first, columns - last) // len(ladder.block) + 1)
+    if not lengths:
+        return None
+    enough = bisect_left(
+        lengths,
+        True,
+        key=lambda repeats: target is not None and Instance(ladder, repeats, epsilon).bound <= target,
+    )
+    return Instance(ladder, lengths[min(enough, len(lengths) - 1)], epsilon)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
+from math import prod
 
 from cxsearch.engines.engine import Engine, View, descends
-from cxsearch.engines.ladders.designs import CLASSES, ROUNDS, WORK, brief_of, designs, longest_within
+from cxsearch.engines.ladders.designs import CLASSES, ROUNDS, WORK, brief_of, designs, fitted
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Instance
@@ -74,7 +75,7 @@ def _rounds(view: View) -> Steps:
         for round_ in range(ROUNDS):
             while not view.searching:
                 yield None
-            if found := (yield Task(_fitted, (question, cast, hidden, view.seed(), round_), WORK)):
+            if found := (yield Task(_best, (question, cast, hidden, view.target, view.seed(), round_), WORK)):
                 view.offer(found)
                 if question.space.profiles <= _POLISHED_PROFILES:
                     view.offer((yield Task(_polished, (question, found, view.target), 1)))
@@ -85,15 +86,23 @@ def _polished(budget: Budget, question: Question, found: Found, target: Fraction
     return polish(budget, question.at(found.witness.game.shape), found, target, enveloped=True)
 
 
-def _fitted(
-    budget: Budget, question: Question, cast: Roles, hidden: int, seed: int, round_: int
+def _best(
+    budget: Budget,
+    question: Question,
+    cast: Roles,
+    hidden: int,
+    target: Fraction | None,
+    seed: int,
+    round_: int,
 ) -> Found | None:
-    """The best ladder that passes the judge, with its rows and columns as few as it needs."""
+    """The best ladder that passes the judge, with only the rows and columns that it needs."""
     space = question.space
     assert space.epsilon
-    room = space.shape[cast[0]], space.shape[cast[2]], space.epsilon
-    fitted = (longest_within(x, *room) for x in designs(budget, brief_of(question, hidden), seed, round_))
-    for instance in sorted(filter(None, fitted), key=lambda instance: (instance.bound, instance.shape)):
+    room = space.shape[cast[0]], space.shape[cast[2]], space.epsilon, target
+    instances = (fitted(x, *room) for x in designs(budget, brief_of(question, hidden), seed, round_))
+    for instance in sorted(
+        filter(None, instances), key=lambda x: (max(x.bound, target or 0), prod(x.shape), x.bound)
+    ):
         budget.check()
         witness = Witness(_recast(instance, cast, space.players))
         shape = tuple(space.shape[i] if i == cast[1] else k for i, k in enumerate(witness.game.shape))
