@@ -55,6 +55,8 @@ def run():
         *(f"no {x}" for x in LEFT_OUT),
         "plain CP-SAT",
     ]
+    # The kernels are compiled first, so that no row pays for that.
+    cx.minimize(shape="4x4x4", engine="anneal", evaluator="max", time=20, target="1/2", save=False, jobs=1)
     table(f"Loss in units of ε = {EPSILON} after {SECONDS} s", *columns)
     for case in CASES:
         row(*case, *(ours(*case, left_out) for left_out in [None, *LEFT_OUT]), plain(*case))

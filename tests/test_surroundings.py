@@ -120,6 +120,15 @@ def test_a_changed_constant_is_not_taken_from_the_cache(cache, monkeypatch):
     assert fresh_call() == 6
 
 
+def test_a_kernel_that_another_python_compiled_does_not_count_as_compiled(cache, monkeypatch):
+    assert fresh_call() == 2
+    monkeypatch.setattr(jit, "seconds_left", lambda: 0)
+    assert jit.Kernel(add_step, compile_seconds=1).affordable
+    monkeypatch.setattr("sys.version", "another")
+    jit._cache_folder.cache_clear()
+    assert not jit.Kernel(add_step, compile_seconds=1).affordable
+
+
 @pytest.mark.parametrize("engine", ["auto", "anneal"])
 def test_a_short_first_run_compiles_nothing_and_still_finds_a_game(launch, engine):
     line = f"minimize --shape 10x2x10 --evaluator max --engine {engine} --time 2 --jobs 1"

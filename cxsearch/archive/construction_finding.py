@@ -146,7 +146,8 @@ class ConstructionFinding(Entry):
     def differences(self) -> Iterator[str]:
         for example in (x for x in self.result.instances if x.instance in self.built):
             if example.value is None or example.value > example.instance.bound:
-                yield f"at ε = {example.epsilon}: expected Q ≤ {example.instance.bound}, actual {example.value}"
+                bound = example.instance.bound
+                yield f"at ε = {example.epsilon}: expected Q ≤ {bound}, actual {example.value}"
 
     @property
     def shows(self) -> str:

@@ -2,9 +2,11 @@
 
 import hashlib
 import shutil
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -55,7 +57,11 @@ def _cache_folder(kernel: Any) -> Path:
     constants = sorted(
         {(k, x) for f in functions for k, x in _named(f).items() if isinstance(x, int | float)}
     )
-    key = hashlib.sha256(b"".join(sources) + repr(constants).encode()).hexdigest()[:16]
+    # Numba compiles again if any of these has changed, and `affordable` must be able to tell.
+    own, numba = Path(kernel.__code__.co_filename), find_spec("numba")
+    assert numba and numba.origin
+    stamps = own, own.stat().st_mtime_ns, Path(numba.origin).stat().st_mtime_ns, sys.version
+    key = hashlib.sha256(b"".join(sources) + repr((constants, stamps)).encode()).hexdigest()[:16]
     return user_cache_path("cxsearch") / "kernels" / key
 
 

@@ -22,7 +22,7 @@ from cxsearch.text import printed
 _PROBE_SHARE = 0.3
 # The first one is at an ε so small that even this loss at every profile leaves Q above 0.
 _LOSS_PER_PROFILE = 4
-_SWEEP_WORK, _UNTYING_WORK = 30, 1.5
+_SWEEP_WORK, _TIDYING_WORK = 30, 1.5
 
 _BEATEN = "a game beats it, and no formula with rational ends was found for that game"
 _BEATEN_UNDER_MAX = "under max, which gives the family's bound, a game without sorted dominance beats it"
@@ -55,7 +55,7 @@ class _Formula:
         self._claims: dict[Question, Campaign] = {}
         self._answered: set[Campaign] = set()
         """The claims whose counterexamples have been taken up."""
-        self._untied: dict[Piece, SymbolicGame | None] = {}
+        self._tidied: dict[Piece, SymbolicGame | None] = {}
         self._chores = [Lane(self._sweep(witness)) for witness in start]
         self._probes = (
             [] if start else [self._probe(Fraction(1, _LOSS_PER_PROFILE * question.space.profiles))]
@@ -74,11 +74,11 @@ class _Formula:
             guess = "; ".join(f"{p.infimum} for {p.interval}" for p in self._pieces if p.infimum)
             self._resources.settings.progress(f"{where}: at most {printed(guess)}")
 
-    def _untie(self, piece: Piece) -> Steps:
-        from cxsearch.witnesses.sweep import without_ties
+    def _tidy(self, piece: Piece) -> Steps:
+        from cxsearch.witnesses.sweep import tidier
 
         arguments = self._question, piece, self._resources.settings.seed
-        self._untied[piece] = yield Task(without_ties, arguments, _UNTYING_WORK)
+        self._tidied[piece] = yield Task(tidier, arguments, _TIDYING_WORK)
 
     def _claim(self, piece: Piece, strict: bool) -> Campaign:
         question = piece.claim(bounding(self._question), strict)
@@ -108,9 +108,9 @@ class _Formula:
                     self._take_up(claim)
             elif open_ := [claim for claim in claims if not (claim.done or claim.exhausted)]:
                 return [lane for claim in open_ for lane in claim.lanes]
-            elif tied := [piece for piece in self._pieces if piece.game and piece not in self._untied]:
-                self._untied |= dict.fromkeys(tied)
-                self._chores += map(Lane, map(self._untie, tied))
+            elif untidy := [piece for piece in self._pieces if piece.game and piece not in self._tidied]:
+                self._tidied |= dict.fromkeys(untidy)
+                self._chores += map(Lane, map(self._tidy, untidy))
             else:
                 return []
 
@@ -124,7 +124,7 @@ class _Formula:
             self._chores.append(Lane(self._sweep(witness)))
 
     def _evidence(self, piece: Piece) -> PieceEvidence:
-        piece = replace(piece, game=self._untied.get(piece) or piece.game)
+        piece = replace(piece, game=self._tidied.get(piece) or piece.game)
         asked = bounding(self._question)
         tried = [(self._claims.get(piece.claim(asked, strict)), strict) for strict in (True, False)]
         for claim, strict in tried:

@@ -6,8 +6,10 @@ inequalities hold.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from cxsearch.games.space import epsilon
 from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
@@ -16,7 +18,7 @@ from cxsearch.problem.formulas import Piece
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.symbolic import Affine, Curve, Interval, SymbolicGame
 from cxsearch.proofs.query import Query
-from cxsearch.runtime.budget import Budget
+from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import Formula, Lin, Values, total
 from cxsearch.solvers.model import Range
 from cxsearch.solvers.z3_reals import Reals, lowest
@@ -25,8 +27,8 @@ from cxsearch.witnesses.pattern import Pattern
 # The curve is read off two values of ε, this far apart. If it bends between them, the result is a short piece
 # that is true but not the best, and a later witness replaces it.
 _STEP = Fraction(1, 10**6)
-# How many witnesses without ties are tried for a piece.
-_TRIES = 4
+# Where in a piece a tidier witness is sought, and the work for sweeping one that is found.
+_PLACES, _WORK = (Fraction(1, 100), Fraction(99, 100)), 5
 
 
 def _forbid_ties(query: Query) -> None:
@@ -64,22 +66,34 @@ def _with_low_cells(question: Question, piece: Piece) -> Piece:
     return replace(piece, game=replace(game, low=low))
 
 
-def without_ties(budget: Budget, question: Question, piece: Piece, seed: int) -> SymbolicGame | None:
-    """A game that does all that the piece's does, with one optimum and no tied best replies."""
-    assert piece.infimum is not None
+def tidier(budget: Budget, question: Question, piece: Piece, seed: int) -> SymbolicGame | None:
+    """A game that does all that the piece's does, with idle cells low, and without ties if that can be."""
     interval = piece.interval
-    eps = interval.low + _STEP if interval.high is None else interval.high
-    query = Query(question.within(eps), budget, ONE_CASE)
-    _forbid_ties(query)
-    bound = Bound(piece.infimum.at(eps) + (0 if piece.attained else _STEP), True)
-    for attempt in range(_TRIES):
-        if (witness := query.find(Reals(query.model, seed + attempt), bound=bound)) is None:
-            return None
-        for other in sweep(budget, question, witness, untied=True):
-            as_good = other.infimum == piece.infimum and (other.attained or not piece.attained)
-            if as_good and other.interval.holds(interval):
-                return other.game
+    # At a small ε the idle cells stand out. But a pattern found near the upper end is surer to last so long.
+    places = [interval.low + _STEP] if interval.high is None else map(interval.share, _PLACES)
+    for untied, eps in product((True, False), dict.fromkeys(places)):
+        assert piece.infimum is not None
+        query = Query(question.within(eps), budget, ONE_CASE)
+        if untied:
+            _forbid_ties(query)
+        bound = Bound(piece.infimum.at(eps) + (0 if piece.attained else _STEP), True)
+        if witness := _with_low_welfare(query, bound, seed):
+            for other in sweep(budget.aside(_WORK), question, witness, untied):
+                as_good = other.infimum == piece.infimum and (other.attained or not piece.attained)
+                if as_good and other.interval.holds(interval):
+                    return other.game
     return None
+
+
+def _with_low_welfare(query: Query, bound: Bound, seed: int) -> Witness | None:
+    """A witness in which one cell after another has next to no welfare, as far as that can go."""
+    solver, low = Reals(query.model, seed), list[Formula]()
+    witness = query.find(solver, bound=bound)
+    with suppress(Undecided):
+        for cell in reversed(query.unknowns.welfare) if witness else ():
+            if lower := query.find(solver, [*low, cell <= _STEP], bound):
+                witness, low = lower, [*low, cell <= _STEP]
+    return witness
 
 
 class _Sweep:
