@@ -8,14 +8,14 @@ import cxsearch as cx
 from cxsearch.engines import portfolio
 from measure import baseline, row, table
 
-SECONDS, EPSILON = 6, Fraction(1, 25)
+SECONDS, EPSILON = 10, Fraction(1, 25)
 # Class, concept, evaluator and shape. At this ε none of them can lose everything.
 CASES = [
     ("potential", "abr", "every", "5x2x7"),
     ("potential", "abr", "mean", "5x3x6"),
-    ("potential", "abr", "every", "4x4x4"),
     ("potential", "abr", "max", "3x2x4x4"),
     ("potential", "abr", "every", "2x2x2x2x2x2"),
+    ("potential", "abr", "every", "7x2x7x3"),
     ("identical", "ss", "every", "7x2x8"),
     ("identical", "ss", "every", "4x2x3x3"),
 ]

@@ -17,7 +17,7 @@ from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.exact import Table
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.space import Space, from_arrays
-from cxsearch.lemmas.registry import IN_QUERIES, LEMMAS, floor, serving
+from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, LEMMAS, floor, serving
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.question import Objective, Question, Witness
 from cxsearch.proofs.query import Query
@@ -131,7 +131,7 @@ def infimum(question):
     solver = Reals(query.model)
     for case in query.cases:
         while witness := query.find(solver, case.formulas, bound):
-            pattern = Pattern(question, witness, question.value(witness), Budget())
+            pattern = Pattern(Query(question, Budget(), AS_LABELLED), witness, question.value(witness))
             bound = Bound(pattern.limit, pattern.readable(pattern.limit) is None)
     return bound
 

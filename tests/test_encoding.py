@@ -15,7 +15,7 @@ from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.engines.scoring import witness_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import CLASSES, Space
-from cxsearch.lemmas.registry import IN_QUERIES, ONE_CASE
+from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
 from cxsearch.proofs.query import Query
@@ -148,7 +148,7 @@ def test_a_pattern_holds_witnesses_as_near_its_limit_as_asked(objective, space, 
         Witness(data.draw(members(space))),
     )
     assume((value := question.value(witness)) is not None)
-    pattern = Pattern(question, witness, value, Budget())
+    pattern = Pattern(Query(question, Budget(), AS_LABELLED), witness, value)
     assert pattern.limit <= value
     assert question.value(pattern.readable(pattern.limit + F(1, 10**9))) <= pattern.limit + F(1, 10**9)
 

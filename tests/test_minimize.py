@@ -164,7 +164,7 @@ def test_an_archive_that_cannot_be_written_still_leaves_the_witness(run):
         ("--evaluator every-proxy", "proxy tables"),
         ("--hide 1:4", "Player 4"),
         ("--shape 2x0", "one action or more"),
-        ("--shape 100x100x100", "5,000"),
+        ("--shape 1000x1000", "5,000"),
         ("--shape 1000x1000x1000", "20,000,000"),
         ("--shape " + "x".join("1" * 25), "24 players"),
         ("--class potental", "did you mean 'potential'"),

@@ -79,7 +79,7 @@ def test_interim_findings_do_not_pile_up_and_go_at_the_end(monkeypatch):
     monkeypatch.setattr(driver, "_LOOK_SECONDS", 0)
     seen = []
     (result,) = cx.minimize(
-        shape="5x2x5",
+        shape="3x2x6",
         evaluator="max",
         engine="cpsat",
         work=4,

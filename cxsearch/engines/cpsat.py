@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
-from cxsearch.engines.engine import AUTO, SMALL, Engine, View, descends, plain_q
+from cxsearch.engines.engine import AUTO, SMALL, Engine, View, anneals_well, descends, plain_q
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import constant
 from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
@@ -21,7 +21,7 @@ from cxsearch.witnesses.shrinking import size
 # ones.
 _MULTIPLES = (1, 2, 4, 6, 12, 60, 300, 3000)
 # The neighbourhood search needs room between the ties of its first game.
-_REFINING_MULTIPLE = 60
+_REFINING_MULTIPLE = 12
 # Sizes in profiles, past which a model of the whole shape has no chance.
 _SOLVABLE, _REFINABLE = 100, 150
 # The first task's work, and how much more each gets after one that found nothing.
@@ -95,7 +95,8 @@ class Refining(Engine):
         return descends(view.question) and SMALL < view.question.space.profiles <= _REFINABLE
 
     def lanes(self, view: View) -> list[Lane]:
-        return [Lane(_from_the_best(view), share=1, delay=0.7)]
+        share = 0.3 if anneals_well(view.question) else 4
+        return [Lane(_from_the_best(view), share, delay=0.7) for _ in range(view.jobs)]
 
 
 def descent_query(question: Question, budget: Budget) -> Query:
@@ -129,5 +130,5 @@ def _from_the_best(view: View) -> Steps:
         # The library's game changes whenever an engine equals it, so each turn starts somewhere new.
         start = view.library.get(space.shape, view.best)
         view.offer(
-            (yield Task(_refine, (view.question, start, view.seed(), view.target), 1 + space.profiles / 80))
+            (yield Task(_refine, (view.question, start, view.seed(), view.target), 2 + space.profiles / 40))
         )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import ClassVar, Protocol
 
+from cxsearch.games.classes.potential import POTENTIAL
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, Shape
 from cxsearch.language import tree as t
 from cxsearch.problem.bound import Bound
@@ -111,3 +112,11 @@ def descends(question: Question) -> bool:
     if not (isinstance(q := question.objective, t.Quality) and question.encodable and question.space.links):
         return False
     return (q.concept.envelope or q.concept).recurrent
+
+
+def anneals_well(question: Question) -> bool:
+    """Annealing's graded score is made for best replies, and its moves do most where g_i is free.
+
+    Elsewhere a descent needs exact ties, which CP-SAT finds far sooner.
+    """
+    return question.space.game_class == POTENTIAL and descends(question)

@@ -44,8 +44,8 @@ def sections(result: Piecewise) -> list[Section]:
     found = [Section("The infimum over the games with eps ≤ ε:", (("", "infimum", "attained"), *rows))]
     proofs = [piece.proof for piece in result.pieces if piece.proof]
     if proofs:
-        who = "Every piece" if result.proved else "Each piece but those below"
-        found.append(Section(f"{who} is proved by {Proof.joined(proofs)}."))
+        who = "Every piece is proved" if result.proved else "Some pieces are proved"
+        found.append(Section(f"{who} by {Proof.joined(proofs)}."))
     found += [
         Section(f"For {printed(str(p.interval))}, not proved: {p.note or 'it is open'}.")
         for p in result.pieces

@@ -26,7 +26,7 @@ _SWEEP_WORK, _TIDYING_WORK = 30, 1.5
 
 _BEATEN = "a game beats it, and no formula with rational ends was found for that game"
 _BEATEN_UNDER_MAX = "under max, which gives the family's bound, a game without sorted dominance beats it"
-_LATE = "it was not proved in the time allowed"
+_LATE = "the time ran out"
 
 
 class Formulas(Job[Piecewise]):

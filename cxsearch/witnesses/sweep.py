@@ -140,15 +140,23 @@ class _Sweep:
         q = self._top.at(point) / self._bottom.at(point)
         gap = self._top - self._bottom * q
         first = self._corner(self._eps, [gap.equals(0)])
-        first = first if self._bottom.at(first) else point
+        fixed, curve = [_moved(gap).equals(0)], Curve(Affine(q))
+        if not self._bottom.at(first):
+            # Q is undefined there, so up to the point the game must move with ε.
+            if (interval := Interval(self._eps.at(first), self._eps.at(point))).low != interval.high:
+                rising = Piece(interval, curve)
+                yield from self._opened(rising, first, point, fixed) or self._opened(
+                    rising, first, point, None
+                )
+            first = point
         (index,), low = self._eps.terms, self._eps.at(first)
         last = [*first[:index], low + 1, *first[index + 1 :]]
-        closed, open_ = (Piece(Interval(low, None, has_low), Curve(Affine(q))) for has_low in (True, False))
-        for fixed in ([_moved(gap).equals(0)], None):
-            if whole := self._opened(closed, first, last, fixed):
+        closed, open_ = (Piece(Interval(low, None, has_low), curve) for has_low in (True, False))
+        for keep in (fixed, None):
+            if whole := self._opened(closed, first, last, keep):
                 yield from whole
                 return
-            yield from self._opened(open_, first, last, fixed)
+            yield from self._opened(open_, first, last, keep)
 
     def _corner(self, objective: Lin, within: list[Formula]) -> Values:
         """A point of the closure with the least objective; among those, one where idle cells have W = 0."""

@@ -12,8 +12,7 @@ from cxsearch.concepts.quality import Measure
 from cxsearch.engines import stacking
 from cxsearch.engines.annealing import board, kernel
 from cxsearch.engines.annealing.run import Run
-from cxsearch.engines.engine import AUTO, Engine, View, descends, plain_q
-from cxsearch.games.classes.potential import POTENTIAL
+from cxsearch.engines.engine import AUTO, Engine, View, anneals_well, descends, plain_q
 from cxsearch.games.evaluators import Weighted
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
 from cxsearch.kernels import dispatch, jit
@@ -61,9 +60,9 @@ class Annealing(Engine):
         return known and (view.choice != AUTO or _KERNEL.affordable)
 
     def lanes(self, view: View) -> list[Lane]:
-        # Its graded score is made for best replies, and its moves do most where g_i is free.
-        at_home = view.question.space.game_class == POTENTIAL and descends(view.question)
-        share = 0.3 if not plain_q(view.question) else 4 if at_home else 1
+        question = view.question
+        outdone = not plain_q(question) or (descends(question) and question.space.profiles > _SMALL)
+        share = 4 if plain_q(question) and anneals_well(question) else 0.3 if outdone else 1
         return [Lane(_runs(view), share, 0.3 * (view.choice == AUTO)) for _ in range(view.jobs)]
 
 
