@@ -254,5 +254,5 @@ def test_a_large_witness_is_archived_as_its_ladder(run):
 
 
 def test_a_large_shape_with_no_ladder_is_refused(run):
-    assert "the limit for solver engines" in run("minimize --shape 100x100", 2).stderr
+    assert "the limit for solver engines" in run("minimize --shape 100x100 --shape 90x2x90", 2).stderr
     assert "no ladder fits shape 3x2x3" in run("minimize --shape 3x2x3 --engine ladder", 2).stderr

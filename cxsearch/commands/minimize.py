@@ -65,7 +65,7 @@ class Request:
             for own in spaces
         ]
         for questions in series:
-            self.settings.check(max(questions, key=lambda question: question.space.profiles))
+            self.settings.check(*questions)
         return series
 
     def command(self, name: str, shapes: Sequence[Shape], **more: object) -> str:

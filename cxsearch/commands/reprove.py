@@ -58,8 +58,7 @@ def _claim(entry: ProofFinding, without: frozenset[str], settings: Settings) -> 
     space, shapes = first.space, tuple(sorted(entry.shapes, key=prod))
     scope = space.game_class, (first.evaluator,), space.hide, space.epsilon
     plan = Plan(Statement(first.subject, *scope, without=tuple(without)), shapes)
-    for question in entry.questions:
-        settings.check(question)
+    settings.check(*entry.questions)
     (verdict,) = drive(settings, lambda resources: Hunts(resources, [plan], from_archive=False))
     if verdict.game:
         return [f"the claim is false: a {shape_text(verdict.game.shape)} game refutes it: {verdict.game!r}"]

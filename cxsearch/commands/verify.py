@@ -105,8 +105,7 @@ def _plans(
     named = asked or (statement.shapes if most is None else ())
     shapes = tuple(shapes_to_search(named, most, default, players_needed(first.claim, first.hide)))
     for instance in instances:
-        for extreme in (min(shapes, key=len), shapes[-1]):
-            settings.check(instance.question(extreme))
+        settings.check(*map(instance.question, named or (min(shapes, key=len), shapes[-1])))
     command = _command(instances, named, None if named else prod(shapes[-1]), settings)
     return [Plan(instance, shapes, bool(named), most, command) for instance in instances]
 

@@ -107,20 +107,20 @@ class Settings:
     def uses(self, engine: str) -> bool:
         return self.engine in (AUTO, engine)
 
-    def check(self, question: Question) -> None:
-        """Refuse a question that the chosen engine cannot take."""
+    def check(self, *questions: Question) -> None:
+        """Refuse what the chosen engine cannot take. The questions differ only in shape."""
+        question = max(questions, key=lambda each: each.space.profiles)
         if self.engine in ("cpsat", "z3", "ladder") and not question.encodable:
             raise InputError(
                 f"the {self.engine} engine cannot read a Python function; use hypothesis or anneal"
             )
-        descent = question if question.objective else steering(question)
-        ladder = descent is not None and roles(descent) is not None
-        if self.engine == "ladder" and not ladder:
+        if self.engine == "ladder" and not any(map(_ladder_fits, questions)):
             raise InputError(f"no ladder fits shape {shape_text(question.space.shape)}: {NEEDS}")
-        if self.engine in ("hypothesis", "anneal"):
-            check_size(question.space.shape, MAX_SEARCH_PROFILES, "a search")
-        elif self.engine == "z3" or not ladder:
-            check_size(question.space.shape, MAX_SOLVER_PROFILES, "solver engines")
+        for large in (each for each in questions if each.space.profiles > MAX_SOLVER_PROFILES):
+            if self.engine in ("hypothesis", "anneal"):
+                check_size(large.space.shape, MAX_SEARCH_PROFILES, "a search")
+            elif self.engine == "z3" or not _ladder_fits(large):
+                check_size(large.space.shape, MAX_SOLVER_PROFILES, "solver engines")
         # No number that a claim computes is longer than all of its own numbers together.
         numbers = (node.value for node in question.nodes if isinstance(node, t.Constant))
         if (
@@ -151,6 +151,11 @@ class Settings:
             # A leading minus would be read as an option.
             words = [*words, "--", argument] if argument.startswith("-") else [argument, *words]
         return shlex.join(["cxsearch", name, *words])
+
+
+def _ladder_fits(question: Question) -> bool:
+    descent = question if question.objective else steering(question)
+    return descent is not None and roles(descent) is not None
 
 
 def _amount(what: str, value: Number | None) -> float:
