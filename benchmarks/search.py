@@ -14,8 +14,8 @@ PLUS = "--measure q-plus --concept ss --evaluator max"
 ROWS = [
     (ABR, "6x2x7", "1/10", "1/10", 30, "plain_cpsat", "6x2x7 pg any 1/10 200 30 2"),
     (ABR, "2x2x2x2x2x2", "1/10", "1/10", 10, "plain_cpsat", "2x2x2x2x2x2 pg any 1/10 200 10 2"),
-    (ABR, "13x2x14", "1/20", "1/20", 600, "plain_cpsat", "13x2x14 pg any 1/20 400 120 2"),
-    (SS, "11x2x12", "1/10", "1/10", 180, "plain_cpsat", "11x2x12 ii any 1/10 200 60 2 ss"),
+    (ABR, "13x2x14", "1/20", "1/20", 30, "plain_cpsat", "13x2x14 pg any 1/20 400 30 2"),
+    (SS, "11x2x12", "1/10", "1/10", 30, "plain_cpsat", "11x2x12 ii any 1/10 200 30 2 ss"),
     (PLUS, "5x2x5", "1/100", "93/100", 10, "plain_anneal", "anneal 5x2x5 pg plus 1"),
     (PLUS, "4x2x2", "1/100", "24/25", 5, "plain_anneal", "anneal 4x2x2 pg plus 1"),
 ]
@@ -52,7 +52,7 @@ def run(findings=None, plain=True):
     for options, shape, epsilon, target, seconds, name, arguments in ROWS + OTHERS:
         words = f"{options} --shape {shape} --epsilon {epsilon}"
         runs = []
-        for _ in range(1 if seconds >= 600 else 3):
+        for _ in range(3):
             more = [
                 "--target",
                 target,

@@ -9,7 +9,7 @@ from cxsearch.games.evaluators import EvaluatorLike, parse_evaluator
 from cxsearch.games.exact import Number
 from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike
-from cxsearch.games.shapes import ShapeLike
+from cxsearch.games.shapes import MAX_SOLVER_PROFILES, ShapeLike, check_size
 from cxsearch.games.space import Space
 from cxsearch.problem.question import Claim, Condition, Predicate, Question
 from cxsearch.search.collecting import Collecting
@@ -40,9 +40,12 @@ def generate(
     space, settings = Space.parse(game_class, shape, epsilon, hide), Settings.parse(options)
     claim = Claim(Condition.parse(where), exists=True)
     question = Question(claim, space, parse_evaluator(evaluator), settings.without)
-    if settings.engine in ("anneal", "z3"):
+    if settings.engine in ("anneal", "ladder", "z3"):
         raise InputError(f"generate has no {settings.engine} engine; choose from auto, hypothesis, cpsat")
     settings.check(question)
+    if settings.uses("cpsat"):
+        # No ladder helps here, so its higher limit does not apply.
+        check_size(question.space.shape, MAX_SOLVER_PROFILES, "solver engines")
     try:
         (result,) = drive(
             settings, lambda given: Collecting(given, question, count, found), question.encodable

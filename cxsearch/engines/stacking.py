@@ -18,7 +18,7 @@ from cxsearch.games.classes.identical import IDENTICAL
 from cxsearch.games.classes.potential import POTENTIAL
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import Profile, Shape, fits
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Profile, Shape, fits
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget
@@ -33,6 +33,7 @@ _MOST_JOINTS = 24
 
 class Stacking(Engine):
     options = ("cpsat", "anneal")
+    most_profiles = MAX_SEARCH_PROFILES
 
     def applies(self, view: View) -> bool:
         return descends(view.question) and axes(view.question) is not None

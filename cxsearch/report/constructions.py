@@ -68,9 +68,7 @@ def sections(result: Construction) -> list[Section]:
             matrices=(tuple(_matrices(ladder, ladder.block, first, ladder.peak + ladder.drop, "k")),),
         ),
         Section("The bottom:", matrices=(tuple(_matrices(ladder, ladder.bottom, first, ladder.peak, "R")),)),
-        Section(
-            f"The smallest of these games with Q ≤ ε. Its shape is {_shape(ladder, period)}:", tuple(rows)
-        ),
+        Section(f"The shape is {_shape(ladder, period)}. For each ε that was asked for:", tuple(rows)),
         *notes,
     ]
 
