@@ -61,4 +61,6 @@ def construct(
     asked = {"measure": quality.measure, "concept": quality.concept, "class": request.game_class}
     asked |= {"epsilon": epsilons, "evaluator": list(map(name_of, request.evaluators))}
     command = request.settings.command("construct", asked | {"engine": None})
-    return drive(request.settings, lambda given: Constructing(given, command, questions, epsilons))
+    # Each evaluator has one lane, so for a single one a worker would only add its own start.
+    parallel = len(questions) > 1
+    return drive(request.settings, lambda given: Constructing(given, command, questions, epsilons), parallel)

@@ -14,7 +14,7 @@ from cxsearch.concepts.descent import descent
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import best_replies
 from cxsearch.engines.cpsat import denominators, descent_query
-from cxsearch.engines.engine import AUTO, Engine, View, descends
+from cxsearch.engines.engine import AUTO, SMALL, Engine, View, anneals_well, descends
 from cxsearch.games.exact import Mask
 from cxsearch.games.links import hidden_from
 from cxsearch.games.shapes import Profile, Shape
@@ -38,6 +38,8 @@ _AT_END_IN_PLACE, _AT_END_WHEN_GROWN = 0.25, 0.7
 # Z3 settles windows several times faster, but CP-SAT's coarse grid leads to other patterns. So every fourth
 # try of a move is on a grid that cuts ε in four.
 _GRID_TURN = _GRID_PARTS = 4
+# Beside annealing it adds nothing on large shapes. It stays for the runs that have no time to compile that.
+_SHARE_IF_OUTDONE = 0.1
 
 Move = tuple[Shape, Fraction, Shape]
 """From the game of one shape with one limit, to a shape."""
@@ -135,11 +137,13 @@ class Growing(Engine):
 
     def lanes(self, view: View) -> list[Lane]:
         tries: Counter[Move] = Counter()
+        outdone = view.choice == AUTO and anneals_well(view.question) and view.question.space.profiles > SMALL
+        share = _SHARE_IF_OUTDONE if outdone else 1
         retries = [
-            Lane(_windows(view, tries, retry=True), 0.2 if view.choice == AUTO else 2)
+            Lane(_windows(view, tries, retry=True), share * (0.2 if view.choice == AUTO else 2))
             for _ in range(view.jobs)
         ]
-        return [Lane(_windows(view, tries, retry=False)), *retries]
+        return [Lane(_windows(view, tries, retry=False), share), *retries]
 
 
 def _windows(view: View, tries: Counter[Move], retry: bool) -> Steps:

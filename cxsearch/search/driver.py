@@ -30,7 +30,7 @@ _SAVE_SECONDS, _SAVE_SHARE = 1.5, 0.2
 def drive(settings: Settings, start: Callable[[Resources], Job[R]], portable: bool = True) -> tuple[R, ...]:
     """Run the job that `start` makes. An error carries what was found as its `results`.
 
-    Python functions are not `portable`: they run in this process unless jobs are asked for.
+    A job that is not `portable`, as with Python functions, runs in this process unless jobs are asked for.
     """
     with signals.deferred() as interruption, _process_settings():
         end = time.monotonic() + settings.seconds - settings.reserve
