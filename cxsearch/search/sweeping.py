@@ -86,12 +86,12 @@ class _Formula:
             self._claims[question] = Campaign(question, self._resources)
         return self._claims[question]
 
-    def _current(self, piece: Piece) -> tuple[Campaign, bool]:
+    def _current(self, piece: Piece) -> Campaign:
         """The strict claim if the piece is not attained; unless its counterexample has changed nothing."""
         strict = piece.attained is False and not (
             self._claim(piece, True) in self._answered and not (self._chores or self._probes)
         )
-        return self._claim(piece, strict), strict
+        return self._claim(piece, strict)
 
     def lanes(self) -> list[Lane]:
         while True:
@@ -102,7 +102,7 @@ class _Formula:
             self._chores = [lane for lane in self._chores if not lane.idle]
             if self._chores or self._probes:
                 return [*self._chores, *(lane for probe in self._probes for lane in probe.lanes)]
-            claims = [self._current(piece)[0] for piece in self._pieces]
+            claims = [self._current(piece) for piece in self._pieces]
             if refuted := [claim for claim in claims if claim.best and claim not in self._answered]:
                 for claim in refuted:
                     self._take_up(claim)
