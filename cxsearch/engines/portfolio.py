@@ -2,6 +2,7 @@
 
 from cxsearch.engines.annealing.engine import Annealing
 from cxsearch.engines.annealing.walking import Walking
+from cxsearch.engines.chains.engine import Chains
 from cxsearch.engines.cpsat import Grids, Refining
 from cxsearch.engines.engine import AUTO, Engine
 from cxsearch.engines.growing import Growing
@@ -14,6 +15,7 @@ PROVING, DRAWING = Proving(), Drawing()
 ENGINES: tuple[Engine, ...] = (
     PROVING,
     Ladders(),
+    Chains(),
     Growing(),
     Refining(),
     Stacking(),

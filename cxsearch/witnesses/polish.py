@@ -11,6 +11,8 @@ from cxsearch.problem.question import Question
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import GRACE, Budget, Undecided
 
+POLISHED_PROFILES = 400
+"""Past this many profiles, polishing a game that was built from parts takes longer than all the rest."""
 # A find is worth finishing even when the task's own work is used up, so polishing has work of its own.
 _WORK = 30
 # Where the limit is not attained, the witness comes within this share of ε, or of 1/10 if ε is larger.

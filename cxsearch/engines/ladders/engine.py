@@ -16,12 +16,10 @@ from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget
 from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.witnesses.embedding import embeddings
-from cxsearch.witnesses.polish import polish
+from cxsearch.witnesses.polish import POLISHED_PROFILES, polish
 
 # Two ends and one block.
 _FEWEST_ACTIONS = 4
-# Past this many profiles, the linear program that gives a game's limit takes longer than all the rest.
-_POLISHED_PROFILES = 400
 # With more hidden actions than this, a block of their own is out of CP-SAT's quick reach.
 _MOST_HIDDEN = 5
 # Its first round is over in a second, and seldom improved on.
@@ -77,7 +75,7 @@ def _rounds(view: View) -> Steps:
                 yield None
             if found := (yield Task(_best, (question, cast, hidden, view.target, view.seed(), round_), WORK)):
                 view.offer(found)
-                if question.space.profiles <= _POLISHED_PROFILES:
+                if question.space.profiles <= POLISHED_PROFILES:
                     view.offer((yield Task(_polished, (question, found, view.target), 1)))
                 return
 

@@ -1,0 +1,138 @@
+"""The engine that lays rooms along a route, and judges the game that they make."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil, prod
+
+import numpy as np
+
+from cxsearch.engines.chains.rooms import PARTS, Room, falling_rooms, last_room
+from cxsearch.engines.chains.route import Routes, Stop
+from cxsearch.engines.engine import Engine, View, descends
+from cxsearch.engines.ladders.designs import CLASSES, brief_of
+from cxsearch.games.game import Game
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
+from cxsearch.games.space import from_arrays
+from cxsearch.problem.found import Found, judged
+from cxsearch.problem.question import Question, Witness
+from cxsearch.runtime.budget import Budget
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.witnesses.embedding import embeddings
+from cxsearch.witnesses.polish import POLISHED_PROFILES, polish
+
+# A room with more rows or columns than this is out of CP-SAT's quick reach.
+_MOST_ROWS = _MOST_COLUMNS = 4
+_FEWEST_CONTEXTS = 4
+# The last room loses nothing, so it is made this much smaller than the others.
+_SCALE = 20
+# Routes are quick, and seldom improve after the first few.
+_ROUNDS, _ROUTE_WORK, _HEAD_START = 4, 0.4, -2
+
+
+class Chains(Engine):
+    options = ("cpsat",)
+    most_profiles = MAX_SEARCH_PROFILES
+
+    def applies(self, view: View) -> bool:
+        space = view.question.space
+        if not (
+            descends(view.question)
+            and space.game_class in CLASSES
+            and space.epsilon
+            and len(space.links) == 1
+        ):
+            return False
+        return (
+            min(space.shape[i] for i in space.links[0]) > 1
+            and prod(_contexts(view.question)) >= _FEWEST_CONTEXTS
+        )
+
+    def lanes(self, view: View) -> list[Lane]:
+        return [Lane(_rounds(view), delay=_HEAD_START)]
+
+
+def _contexts(question: Question) -> Shape:
+    return tuple(k for i, k in enumerate(question.space.shape) if i not in question.space.links[0])
+
+
+def _rounds(view: View) -> Steps:
+    while not view.searching:
+        yield None
+    if not (rooms := (yield Task(_rooms, (view.question,), 3))):
+        return
+    for _ in range(_ROUNDS):
+        while not view.searching:
+            yield None
+        worth = view.best.value if view.best else 1
+        view.offer(
+            (yield Task(_chained, (view.question, *rooms, worth, view.seed(), view.target), _ROUTE_WORK))
+        )
+
+
+def _rooms(budget: Budget, question: Question) -> tuple[list[Room], Room] | None:
+    rows, hidden = (question.space.shape[i] for i in question.space.links[0])
+    columns, climbs = hidden if hidden <= _MOST_COLUMNS else 2, brief_of(question).climbs
+    if (last := last_room(budget, question, columns, climbs)) is None:
+        return None
+    return list(falling_rooms(budget, question, min(rows, columns + 1, _MOST_ROWS), columns, climbs)), last
+
+
+def _chained(
+    budget: Budget,
+    question: Question,
+    rooms: list[Room],
+    last: Room,
+    worth: Fraction,
+    seed: int,
+    target: Fraction | None,
+) -> Found | None:
+    """The game of a good route; polished if its value is below `worth`."""
+    space = question.space
+    assert space.epsilon
+    routes = Routes(_contexts(question), space.shape[space.links[0][0]], rooms, seed)
+    route = routes.best(budget, last, PARTS / space.epsilon)
+    copies = (
+        copy
+        for game in _games(question, route)
+        for copy in embeddings(Witness(game), space.game_class, space.shape)
+    )
+    found = min(
+        filter(None, (judged(question, x, "chain") for x in copies)), key=lambda x: x.value, default=None
+    )
+    if found and found.value < worth and space.profiles <= POLISHED_PROFILES:
+        return polish(budget, question, found, target, enveloped=True)
+    return found
+
+
+def _games(question: Question, route: list[Stop]) -> Iterator[Game]:
+    """Before the failure, play leaves the last room by a row that the room above has too. Each is tried."""
+    bottom, row = route[0], route[0].rows[0]
+    shared = [x for stop in route[1:2] for x in stop.rows if x != row]
+    for rows in [(row, x) for x in shared] if bottom.room.rows > 1 else [bottom.rows]:
+        yield _game(question, [bottom._replace(rows=rows), *route[1:]])
+
+
+def _game(question: Question, route: list[Stop]) -> Game:
+    space, contexts, epsilon = question.space, _contexts(question), PARTS * _SCALE
+    assert space.epsilon
+    ((observer, hidden),), columns = space.links, len(route[0].room.own)
+    w = np.zeros((space.shape[observer], columns, prod(contexts)), np.int64)
+    own, in_room = np.zeros_like(w[:1]), np.zeros(w.shape, bool)
+    # `way_in` is the column at which play comes into the room that was laid last.
+    way_in = 0
+    for stop in route:
+        room, scale = stop.room, 1 if stop is route[0] else _SCALE
+        shift = way_in - room.exit[1] if stop is not route[0] else 0
+        # The step into the last room is a strict gain, or play could come back.
+        level = stop.drop * _SCALE + (stop is route[0])
+        w[list(stop.rows), :, stop.context] = np.roll(room.welfare, shift, 1) * scale + level
+        own[0, :, stop.context] = np.roll(room.own, shift) * scale
+        in_room[list(stop.rows), :, stop.context], way_in = True, shift % columns
+    # Outside the rooms W is as low as ε allows.
+    outside = np.maximum(own.max(1, keepdims=True) - own - epsilon, 0)
+    w = np.where(in_room, w - w[in_room].min() + outside.max() + 1, outside)
+    w = w.astype(object) + max(ceil(epsilon / space.epsilon) - int(w.max()), 0)
+    welfare, utility = (
+        np.moveaxis(x.reshape(*w.shape[:2], *contexts), (0, 1), (observer, hidden)) for x in (w, w + own)
+    )
+    return from_arrays([utility if i == observer else welfare for i in range(space.players)], welfare)
