@@ -15,11 +15,11 @@ CASES = [
     ("potential", "abr", "mean", "5x3x6"),
     ("potential", "abr", "max", "3x2x4x4"),
     ("potential", "abr", "every", "2x2x2x2x2x2"),
-    ("potential", "abr", "every", "7x2x7x3"),
+    ("potential", "abr", "every", "7x2x4x3"),
     ("identical", "ss", "every", "7x2x8"),
     ("identical", "ss", "every", "4x2x3x3"),
 ]
-LEFT_OUT = ["Ladders", "Growing", "Refining", "Stacking", "Annealing"]
+LEFT_OUT = ["Ladders", "Chains", "Refining", "Annealing"]
 
 
 def loss(q):

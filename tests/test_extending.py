@@ -47,7 +47,7 @@ def extended(tmp_path_factory):
             code = before + opening + indent(code, "    ") + after
         (root / name).write_text(code, "utf-8")
     portfolio = root / "cxsearch/engines/portfolio.py"
-    listed = portfolio.read_text("utf-8").replace("Stacking(),", "Stacking(), Guessing(),")
+    listed = portfolio.read_text("utf-8").replace("Grids(),", "Grids(), Guessing(),")
     portfolio.write_text(f"from cxsearch.engines.guessing import Guessing\n{listed}", "utf-8")
 
     def run(line, status=0):

@@ -8,11 +8,10 @@ import pytest
 
 import cxsearch as cx
 import definitions as d
-from cxsearch.engines.stacking import stack
+from cxsearch.engines import portfolio
+from cxsearch.engines.chains.engine import Chains
 from cxsearch.formats.json_game import from_json
 from cxsearch.games.links import parse_links
-from cxsearch.problem.found import judged
-from cxsearch.runtime.budget import Budget
 
 QUICK = {"jobs": 1, "save": False}
 
@@ -130,14 +129,24 @@ def test_a_seed_and_a_work_budget_repeat_a_run():
     assert first[0].value < F(7, 10)
 
 
-def test_small_games_stack_into_a_long_descent():
-    (small,) = cx.minimize(shape="3x2x3", evaluator="every", epsilon="1/20", **QUICK)
-    piece = judged(small.question, small.witness, "z3")
-    stacked = stack(Budget(), small.question.at((6, 2, 6)), piece, piece, None)
-    assert (stacked.engine, small.infimum) == ("stacking", F(4, 5))
-    # Each piece loses nearly 4ε.
-    assert by_definition(stacked.witness.game, "mean", "q-minus", "abr") == stacked.value <= F(13, 20)
-    assert cx.epsilon(stacked.witness.game) <= F(1, 20)
+@pytest.mark.parametrize(
+    ("game_class", "concept", "shape", "hide", "loss"),
+    [
+        ("potential", "abr", "2x2x2x2x2x2", "1:2", 18),
+        ("identical", "ss", "2x2x2x2x2x2", "1:2", 10),
+        ("potential", "abr", "3x2x3x2x2", "3:2,3:4", 12),
+    ],
+)
+def test_a_chain_winds_through_many_players(monkeypatch, game_class, concept, shape, hide, loss):
+    monkeypatch.setattr(portfolio, "ENGINES", (Chains(),))
+    scope = {"game_class": game_class, "concept": concept, "shape": shape, "hide": hide}
+    (result,) = cx.minimize(**scope, evaluator="every", epsilon="1/30", target=1 - F(loss, 30), **QUICK)
+    U, W = d.tables(result.game)
+    links = result.question.space.links
+    after = d.abr(result.shape, d.reduced(result.shape, U, d.EVALUATORS["mean"], links))
+    before = d.abr(result.shape, U) if concept == "abr" else [max(W, key=W.get)]
+    assert max(W[a] for a in after) / min(W[a] for a in before) == result.value <= 1 - F(loss, 30)
+    assert d.epsilon(result.shape, U, links) <= F(1, 30)
 
 
 def test_a_long_descent_is_found_from_nothing():

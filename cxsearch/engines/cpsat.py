@@ -99,7 +99,7 @@ class Refining(Engine):
         return [Lane(_from_the_best(view), share, delay=0.7) for _ in range(view.jobs)]
 
 
-def descent_query(question: Question, budget: Budget) -> Query:
+def _descent_query(question: Question, budget: Budget) -> Query:
     """A query for deep descents. It leaves games out, so it serves only to propose witnesses."""
     query = Query(replace(question.enveloped(), without=frozenset()), budget, AS_LABELLED)
     # Where Q's denominator is free, games in which it is 1 are as bad as any found, and far easier to find.
@@ -113,7 +113,7 @@ def _refine(
     """CP-SAT's own neighbourhood search, from `start` and on a grid that holds it."""
     from cxsearch.solvers.cpsat_grid import Grid
 
-    query = descent_query(question, budget)
+    query = _descent_query(question, budget)
     denominator = lcm(size(start.witness).denominator, _REFINING_MULTIPLE * denominators(question)[0])
     grid = Grid(query.model, denominator, seed, query.ratio.top)
     if grid.solve([query.unknowns.equal_to(start.witness)]) is None:

@@ -73,9 +73,6 @@ class View(Protocol):
     def goal(self) -> Bound:
         """What remains to be excluded."""
 
-    def best_within(self, shape: Shape) -> Fraction | float:
-        """The least value approached so far by a game that fits in the shape; infinite if there is none."""
-
     def seed(self) -> int: ...
 
     def offer(self, *results: Offer) -> None: ...

@@ -5,20 +5,16 @@ from cxsearch.engines.annealing.walking import Walking
 from cxsearch.engines.chains.engine import Chains
 from cxsearch.engines.cpsat import Grids, Refining
 from cxsearch.engines.engine import AUTO, Engine
-from cxsearch.engines.growing import Growing
 from cxsearch.engines.ladders.engine import Ladders
 from cxsearch.engines.proving import Proving
 from cxsearch.engines.sampling import Drawing
-from cxsearch.engines.stacking import Stacking
 
 PROVING, DRAWING = Proving(), Drawing()
 ENGINES: tuple[Engine, ...] = (
     PROVING,
     Ladders(),
     Chains(),
-    Growing(),
     Refining(),
-    Stacking(),
     Annealing(),
     Walking(),
     Grids(),

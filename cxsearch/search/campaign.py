@@ -132,7 +132,7 @@ class Campaign:
         notes = [spot for spot in spots if spot and (self.exhausted or not self.best)]
         return notes or [f"the engine {self.choice} has nothing more to try"] * self.exhausted
 
-    def best_within(self, shape: Shape) -> Fraction | float:
+    def _best_within(self, shape: Shape) -> Fraction | float:
         return min((found.limit for small, found in self.library.items() if fits(small, shape)), default=inf)
 
     def offer(self, *results: Offer | Exclusion) -> None:
@@ -163,7 +163,7 @@ class Campaign:
             return
         # An equally good game replaces the old one, which may have been a dead end.
         old, best = self.library.get(shape), self.best
-        if found.limit < self.best_within(shape) or (old and found.limit == old.limit):
+        if found.limit < self._best_within(shape) or (old and found.limit == old.limit):
             rest = {s: f for s, f in self.library.items() if not (fits(shape, s) and found.limit <= f.limit)}
             self.library = rest | {shape: found}
         improves = not best or found.limit < best.limit or found.value < best.value

@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from itertools import count
-from math import ceil, inf, prod
+from math import ceil, inf
 from random import Random
 
 from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.pne import PNE
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.quality import Measure
-from cxsearch.engines import stacking
 from cxsearch.engines.annealing import board, kernel
 from cxsearch.engines.annealing.run import Run
 from cxsearch.engines.engine import AUTO, Engine, View, anneals_well, descends, plain_q
@@ -26,9 +25,7 @@ from cxsearch.witnesses.polish import polish
 _KERNEL = jit.Kernel(kernel.anneal, compile_seconds=7)
 _CODES = {PNE: dispatch.PNE, ABR: dispatch.ABR, SS: dispatch.SS}
 
-# Past this many profiles a run does better on a piece of the shape, which is then stacked.
-_LARGE = 130
-# Up to this many, descents are short, and what SS itself adds to them counts.
+# Up to this many profiles, descents are short, and what SS itself adds to them counts.
 _SMALL = 32
 # How many units ε is cut into, drawn for each run. Bad games are made of ties, which a coarse unit finds
 # soonest. But a descent needs a strict step of one unit to end, and on a short one that is too large a share.
@@ -119,25 +116,23 @@ def _patience(profiles: int, turn: int) -> float:
 
 
 def _runs(view: View) -> Steps:
-    question = view.question
-    shapes = stacking.pieces(question, _LARGE) if question.encodable else [question.space.shape]
+    question, space = view.question, view.question.space
     for turn in count():
         while not view.searching:
             yield None
         seed = view.seed()
-        code, rng = _code(question, seed, turn), Random(seed)
-        here = question.at(rng.choices(shapes, [prod(shape) for shape in shapes])[0])
-        space, stalled = here.space, 0.0
+        code, rng, stalled = _code(question, seed, turn), Random(seed), 0.0
         units = _UNITS_IF_SMALL if space.profiles <= _SMALL else _UNITS_IF_LARGE
         step = rng.choice(_UNITS_UNDER_SS if code == dispatch.SS else units)
-        depth = _depth(space.shape, space.epsilon, view.best_within(space.shape))
-        run, work = Run.start(here, step, seed, space.epsilon, depth), min(0.1 + space.profiles / 150, 1.5)
+        depth = _depth(space.shape, space.epsilon, view.improvement.value)
+        run, work = (
+            Run.start(question, step, seed, space.epsilon, depth),
+            min(0.1 + space.profiles / 150, 1.5),
+        )
         while stalled < _patience(space.profiles, turn):
             while not view.searching:
                 yield None
             record = run.record
-            run, found = yield Task(
-                _anneal, (here, run, code, view.best_within(space.shape), view.target), work
-            )
+            run, found = yield Task(_anneal, (question, run, code, view.improvement.value, view.target), work)
             view.offer(found)
             stalled = stalled + work if run.record == record else 0

@@ -11,6 +11,7 @@ from cxsearch.engines.chains.route import Routes, Stop
 from cxsearch.engines.engine import Engine, View, descends
 from cxsearch.engines.ladders.designs import CLASSES, brief_of
 from cxsearch.games.game import Game
+from cxsearch.games.links import hidden_from
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
 from cxsearch.games.space import from_arrays
 from cxsearch.problem.found import Found, judged
@@ -20,9 +21,9 @@ from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.witnesses.embedding import embeddings
 from cxsearch.witnesses.polish import POLISHED_PROFILES, polish
 
-# A room with more rows or columns than this is out of CP-SAT's quick reach.
+# With more rows, or more joint actions of the hidden players, a room is out of CP-SAT's quick reach.
 _MOST_ROWS = _MOST_COLUMNS = 4
-_FEWEST_CONTEXTS = 4
+_MOST_HIDDEN, _FEWEST_CONTEXTS = 3, 4
 # The last room loses nothing, so it is made this much smaller than the others.
 _SCALE = 20
 # Routes are quick, and seldom improve after the first few.
@@ -34,25 +35,27 @@ class Chains(Engine):
     most_profiles = MAX_SEARCH_PROFILES
 
     def applies(self, view: View) -> bool:
-        space = view.question.space
+        space, observers = view.question.space, hidden_from(view.question.space.links)
         if not (
-            descends(view.question)
-            and space.game_class in CLASSES
-            and space.epsilon
-            and len(space.links) == 1
+            descends(view.question) and space.game_class in CLASSES and space.epsilon and len(observers) == 1
         ):
             return False
-        return (
-            min(space.shape[i] for i in space.links[0]) > 1
-            and prod(_contexts(view.question)) >= _FEWEST_CONTEXTS
-        )
+        linked = [space.shape[i] for i in _linked(view.question)]
+        few = len(linked) <= 1 + _MOST_HIDDEN
+        return few and min(linked) > 1 and prod(_contexts(view.question)) >= _FEWEST_CONTEXTS
 
     def lanes(self, view: View) -> list[Lane]:
         return [Lane(_rounds(view), delay=_HEAD_START)]
 
 
+def _linked(question: Question) -> tuple[int, ...]:
+    """The observer, and then the players hidden from her."""
+    ((observer, hidden),) = hidden_from(question.space.links).items()
+    return observer, *hidden
+
+
 def _contexts(question: Question) -> Shape:
-    return tuple(k for i, k in enumerate(question.space.shape) if i not in question.space.links[0])
+    return tuple(k for i, k in enumerate(question.space.shape) if i not in _linked(question))
 
 
 def _rounds(view: View) -> Steps:
@@ -70,11 +73,13 @@ def _rounds(view: View) -> Steps:
 
 
 def _rooms(budget: Budget, question: Question) -> tuple[list[Room], Room] | None:
-    rows, hidden = (question.space.shape[i] for i in question.space.links[0])
-    columns, climbs = hidden if hidden <= _MOST_COLUMNS else 2, brief_of(question).climbs
-    if (last := last_room(budget, question, columns, climbs)) is None:
+    rows, *counts = (question.space.shape[i] for i in _linked(question))
+    # Further actions of the hidden players are filled with copies.
+    hidden = tuple(counts) if prod(counts) <= _MOST_COLUMNS else (2,) * len(counts)
+    if (last := last_room(budget, question, hidden, climbs := brief_of(question).climbs)) is None:
         return None
-    return list(falling_rooms(budget, question, min(rows, columns + 1, _MOST_ROWS), columns, climbs)), last
+    rows = min(rows, prod(hidden) + 1, _MOST_ROWS)
+    return list(falling_rooms(budget, question, rows, hidden, climbs)), last
 
 
 def _chained(
@@ -113,26 +118,24 @@ def _games(question: Question, route: list[Stop]) -> Iterator[Game]:
 
 
 def _game(question: Question, route: list[Stop]) -> Game:
-    space, contexts, epsilon = question.space, _contexts(question), PARTS * _SCALE
+    space, linked, contexts, epsilon = question.space, _linked(question), _contexts(question), PARTS * _SCALE
     assert space.epsilon
-    ((observer, hidden),), columns = space.links, len(route[0].room.own)
-    w = np.zeros((space.shape[observer], columns, prod(contexts)), np.int64)
-    own, in_room = np.zeros_like(w[:1]), np.zeros(w.shape, bool)
-    # `way_in` is the column at which play comes into the room that was laid last.
-    way_in = 0
+    hidden, axes = route[0].room.own.shape, tuple(range(1 - len(linked), 0))
+    w = np.zeros((prod(contexts), space.shape[linked[0]], *hidden), np.int64)
+    own, in_room = np.zeros_like(w[:, :1]), np.zeros(w.shape, bool)
+    # The hidden players' actions as play comes into a room. Each room is turned to end where the last began.
+    way_in = np.zeros(len(hidden), int)
     for stop in route:
-        room, scale = stop.room, 1 if stop is route[0] else _SCALE
-        shift = way_in - room.exit[1] if stop is not route[0] else 0
+        room, last, place = stop.room, stop is route[0], (stop.context, list(stop.rows))
+        way_in, scale = (way_in, 1) if last else (way_in - room.exit[1:], _SCALE)
         # The step into the last room is a strict gain, or play could come back.
-        level = stop.drop * _SCALE + (stop is route[0])
-        w[list(stop.rows), :, stop.context] = np.roll(room.welfare, shift, 1) * scale + level
-        own[0, :, stop.context] = np.roll(room.own, shift) * scale
-        in_room[list(stop.rows), :, stop.context], way_in = True, shift % columns
+        w[place] = np.roll(room.welfare, way_in, axes) * scale + stop.drop * _SCALE + last
+        own[stop.context], in_room[place] = np.roll(room.own, way_in, axes) * scale, True
     # Outside the rooms W is as low as ε allows.
-    outside = np.maximum(own.max(1, keepdims=True) - own - epsilon, 0)
+    outside = np.maximum(own.max(axes, keepdims=True) - own - epsilon, 0)
     w = np.where(in_room, w - w[in_room].min() + outside.max() + 1, outside)
     w = w.astype(object) + max(ceil(epsilon / space.epsilon) - int(w.max()), 0)
     welfare, utility = (
-        np.moveaxis(x.reshape(*w.shape[:2], *contexts), (0, 1), (observer, hidden)) for x in (w, w + own)
+        np.moveaxis(x.reshape(*contexts, *w.shape[1:]), range(-len(linked), 0), linked) for x in (w, w + own)
     )
-    return from_arrays([utility if i == observer else welfare for i in range(space.players)], welfare)
+    return from_arrays([utility if i == linked[0] else welfare for i in range(space.players)], welfare)

@@ -1,16 +1,18 @@
-"""Rooms, as CP-SAT finds them: the two-player games that a chain is made of."""
+"""Rooms, as CP-SAT finds them: the small games that a chain is made of."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import Payoffs
 from cxsearch.concepts.constraints.recurrence import reach
 from cxsearch.games.exact import Array
-from cxsearch.games.shapes import Profile
+from cxsearch.games.shapes import Profile, Shape
 from cxsearch.games.space import Space
 from cxsearch.lemmas.registry import AS_LABELLED
 from cxsearch.problem.question import ALWAYS, Claim, Question
@@ -27,11 +29,11 @@ _WORK = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """Rows are the observer's actions and columns the hidden player's. Play comes in at (0, 0), where W = 0."""
+    """The observer picks the row. Play comes in at the first profile, where W = 0."""
 
     welfare: Array
     own: Array
-    """g of the observer, for each column."""
+    """g of the observer, for each joint action of the hidden players."""
     exit: Profile
 
     @property
@@ -44,35 +46,36 @@ class Room:
 
 
 def falling_rooms(
-    budget: Budget, question: Question, most_rows: int, columns: int, climbs: bool
+    budget: Budget, question: Question, most_rows: int, hidden: Shape, climbs: bool
 ) -> Iterator[Room]:
-    """Deep rooms in which best replies lead to the exit after the failure; if `climbs`, to the way in before it."""
-    yield Room(np.zeros((1, columns), int), np.zeros(columns, int), (0, 0))
-    for rows in range(2, most_rows + 1):
-        for out in ((0, 1), (1, 0), (1, 1)):
-            query, cell = _query(budget, question, (rows, columns)), out[0] * columns + out[1]
-            welfare = query.unknowns.welfare
-            query.model.add(welfare[0] >= 1, *(w >= welfare[cell] for w in welfare))
-            _leads_to(query.unknowns.reduced(), cell)
-            if climbs:
-                _leads_to(query.unknowns.nominal, 0)
-            if (room := _solved(query, welfare[cell], out)) and room.drop:
-                yield room
+    """Deep rooms in which play reaches the exit after the failure; and if `climbs`, the way in before it."""
+    yield Room(np.zeros((1, *hidden), int), np.zeros(hidden, int), (0,) * (1 + len(hidden)))
+    exits = [(0, *[1] * len(hidden)), (1, *[1] * len(hidden)), (1, *[0] * len(hidden))]
+    for rows, out in product(range(2, most_rows + 1), exits):
+        query = _query(budget, question, (rows, *hidden))
+        welfare, cell = query.unknowns.welfare, int(np.ravel_multi_index(out, (rows, *hidden)))
+        query.model.add(welfare[0] >= 1, *(w >= welfare[cell] for w in welfare))
+        _leads_to(query.unknowns.reduced(), cell)
+        if climbs:
+            _leads_to(query.unknowns.nominal, 0)
+        if (room := _solved(query, welfare[cell], out)) and room.drop:
+            yield room
 
 
-def last_room(budget: Budget, question: Question, columns: int, climbs: bool) -> Room | None:
-    """A shallow room that holds play at the way in. If `climbs`, play leaves by the exit before the failure."""
-    query = _query(budget, question, (1 + climbs, columns))
+def last_room(budget: Budget, question: Question, hidden: Shape, climbs: bool) -> Room | None:
+    """A shallow room that holds play at the way in. If `climbs`, play reaches the exit before the failure."""
+    query = _query(budget, question, (1 + climbs, *hidden))
     welfare, reduced = query.unknowns.welfare, query.unknowns.reduced()
+    query.model.add(*(w >= 1 - _EPSILON for w in welfare))
     _leads_to(reduced, 0)
     query.model.add(*(no(move) for _, move in reduced.moves(0)))
     if climbs:
-        _leads_to(query.unknowns.nominal, columns)
-    return _solved(query, -query.model.minimum(welfare), (int(climbs), 0))
+        _leads_to(query.unknowns.nominal, prod(hidden))
+    return _solved(query, -query.model.minimum(welfare), (int(climbs), *[0] * len(hidden)))
 
 
-def _query(budget: Budget, question: Question, shape: tuple[int, int]) -> Query:
-    space = Space(question.space.game_class, shape, _EPSILON)
+def _query(budget: Budget, question: Question, shape: Shape) -> Query:
+    space = Space(question.space.game_class, shape, _EPSILON, "1:all")
     anything = Question(Claim(ALWAYS, exists=True), space, question.evaluator)
     return Query(anything, budget.aside(_WORK), AS_LABELLED)
 
@@ -91,5 +94,5 @@ def _solved(query: Query, objective: Lin, out: Profile) -> Room | None:
                 np.array([int(x.at(values) * steps) for x in column]).reshape(query.question.space.shape)
                 for column in (query.unknowns.welfare, query.unknowns.utilities[0])
             )
-            return Room(w - w[0, 0], (u - w)[0], out)
+            return Room(w - w.flat[0], (u - w)[0], out)
     return None

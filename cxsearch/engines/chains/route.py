@@ -1,4 +1,4 @@
-"""Where the rooms go: a route through the contexts that loses much, found by cutting it back and regrowing it.
+"""Where the rooms go: a deep route through the contexts, found by cutting it back and regrowing it.
 
 A route is laid from the bottom up. A player moves play down from one room to the next only if her line holds
 nothing higher. So each move closes its line, in its row, to all the rooms that are laid later.
