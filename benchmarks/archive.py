@@ -20,7 +20,8 @@ from cxsearch.concepts.quality import Failure
 from cxsearch.games.canonical import same_up_to_relabelling
 from cxsearch.games.evaluators import DEFAULT_EVALUATORS, parse_evaluator
 from cxsearch.games.space import Space, epsilon
-from cxsearch.problem.question import Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Objective
 from measure import CXSEARCH, duration, process, row, table
 
 SHAPES = [(2, 2), (2, 2, 2), (3, 3), (3, 2, 3), (2, 2, 2, 2)]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cxsearch.commands.formula import formula as formula
     from cxsearch.commands.frontier import frontier as frontier
     from cxsearch.commands.generate import generate as generate
+    from cxsearch.commands.minimize import maximize as maximize
     from cxsearch.commands.minimize import minimize as minimize
     from cxsearch.commands.verify import hunt as hunt
     from cxsearch.commands.verify import verify as verify
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from cxsearch.concepts.quality import q_plus as q_plus
     from cxsearch.concepts.solutions import abr_classes as abr_classes
     from cxsearch.concepts.solutions import best_reply_paths_end as best_reply_paths_end
+    from cxsearch.concepts.solutions import improvement_paths_end as improvement_paths_end
     from cxsearch.concepts.solutions import stochastic_potential as stochastic_potential
     from cxsearch.concepts.solutions import weakly_acyclic as weakly_acyclic
     from cxsearch.errors import CxsearchError as CxsearchError
@@ -46,7 +48,8 @@ _HOMES = {
     "catalog.games": "paper_game",
     "concepts.quality": "q_minus q_plus",
     "games.reduction": "mpd reduce",
-    "concepts.solutions": "abr_classes best_reply_paths_end stochastic_potential weakly_acyclic",
+    "concepts.solutions": "abr_classes best_reply_paths_end improvement_paths_end "
+    "stochastic_potential weakly_acyclic",
     **{f"concepts.definitions.{name}": name for name in ("abr", "pne", "ss", "strict_pne")},
     "errors": "CxsearchError InputError Interrupted",
     "games.rounding": "RoundingWarning",
@@ -54,7 +57,7 @@ _HOMES = {
     "formats.load": "load",
     "formats.write": "save",
     "commands.analyze": "analyze",
-    "commands.minimize": "minimize",
+    "commands.minimize": "maximize minimize",
     "commands.formula": "formula",
     "commands.construct": "construct",
     "commands.frontier": "frontier",

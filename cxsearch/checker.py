@@ -15,11 +15,11 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
-from itertools import groupby, pairwise, product
-from math import inf, lcm
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain, groupby, pairwise, product
+from math import inf, lcm, prod
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Table = list[Fraction]
 States = frozenset[int]
@@ -95,18 +95,75 @@ def links(text: str, players: int) -> Links:
     return tuple((i, tuple(sorted(hidden[i]))) for i in sorted(hidden))
 
 
-def evaluate(name: str, row: Table) -> Fraction:
-    """A named evaluator, on sorted payoffs."""
-    if name.startswith("hurwicz:"):
-        optimism = number(name.removeprefix("hurwicz:"))
+def evaluator_name(text: str) -> str:
+    """One spelling for each evaluator."""
+    name, colon, numbers = text.lower().partition(":")
+    if not colon:
+        return " ".join(text.split()) if {"(", "["} & set(text) else name.strip()
+    return name.strip() + ":" + ",".join(str(number(x)) for x in re.split("[,;]", numbers))
+
+
+def evaluate(name: str, row: Table, hidden: Shape = ()) -> Fraction:
+    """An evaluator on the payoffs of the hidden players' joint actions, of which each has `hidden` many."""
+    kind, colon, tail = name.partition(":")
+    given, x = [number(word) for word in tail.split(",")] if colon else [], sorted(row)
+    if kind == "hurwicz":
+        (optimism,) = given
         require(0 <= optimism <= 1, "the hurwicz weight is outside [0, 1]")
-        return optimism * row[-1] + (1 - optimism) * row[0]
-    if name == "median":
-        return (row[(len(row) - 1) // 2] + row[len(row) // 2]) / 2
-    if name in ("sum", "mean"):
-        return sum(row[1:], row[0]) / (len(row) if name == "mean" else 1)
-    require(name in ("min", "max"), f"unknown evaluator {name!r}")
-    return row[0] if name == "min" else row[-1]
+        return optimism * x[-1] + (1 - optimism) * x[0]
+    if kind == "owa":
+        return sum((weight * payoff for weight, payoff in zip(given, x, strict=True)), Fraction(0))
+    if kind == "assume":
+        return dict(zip(product(*map(range, hidden)), row, strict=True))[(integer(*given),) * len(hidden)]
+    if kind == "belief":
+        require(min(given) >= 0 and sum(given) == 1 and {*hidden} == {len(given)}, "the belief is no mixture")
+        chances = map(prod, product(given, repeat=len(hidden)))
+        return sum((chance * payoff for chance, payoff in zip(chances, row, strict=True)), Fraction(0))
+    return OF_SORTED[name](x) if name in OF_SORTED else piecewise(name, x)
+
+
+OF_SORTED: dict[str, Callable[[Table], Fraction]] = {
+    "min": min,
+    "max": max,
+    "sum": lambda x: sum(x[1:], x[0]),
+    "mean": lambda x: sum(x[1:], x[0]) / len(x),
+    "median": lambda x: (x[(len(x) - 1) // 2] + x[len(x) // 2]) / 2,
+}
+
+
+def piecewise(source: str, x: Table) -> Fraction:
+    """An evaluator that is an expression in the sorted payoffs."""
+
+    def value(node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(int() | float()):
+                return number(source[node.col_offset : node.end_col_offset])
+            case ast.Call(ast.Name(name), [ast.Name("x")], []):
+                return Fraction(len(x)) if name == "len" else OF_SORTED[name](x)
+            case ast.Call(ast.Name("min" | "max" | "abs" as name), parts, []):
+                return {"min": min, "max": max, "abs": abs}[name](*map(value, parts))  # type: ignore[operator]
+            case ast.Subscript(ast.Name("x"), index):
+                return x[integer(value(index))]
+            case ast.UnaryOp(op, operand):
+                return strictly(*OPERATORS[type(op)], value(operand))
+            case ast.BinOp(left, op, right) if not isinstance(op, ast.Pow):
+                return strictly(*OPERATORS[type(op)], value(left), value(right))
+        raise Rejected(f"unknown evaluator {source!r}")
+
+    return Fraction(value(syntax(source)))
+
+
+@lru_cache(256)
+def syntax(source: str) -> ast.expr:
+    require(
+        len(source) <= 10_000 and re.fullmatch(r'[ -"$-~]+', source), "a text is too long, or not plain ASCII"
+    )
+    return ast.parse(source, mode="eval").body
+
+
+def integer(x: Any) -> int:
+    require(type(x) is Fraction and x.denominator == 1, "a whole number is missing")
+    return int(x)
 
 
 # Graphs
@@ -119,6 +176,12 @@ def groups(shape: Shape, *players: int) -> list[list[int]]:
     for a, rest in enumerate(product(*([0] * k if i in players else range(k) for i, k in enumerate(shape)))):
         found[rest].append(a)
     return list(found.values())
+
+
+def line_through(shape: Shape, a: int, i: int) -> range:
+    stride = prod(shape[i + 1 :])
+    first = a - a // stride % shape[i] * stride
+    return range(first, first + shape[i] * stride, stride)
 
 
 def components(edges: list[tuple[int, int]]) -> dict[int, int]:
@@ -245,6 +308,29 @@ class Game:
         require(self.stable, "a stochastic potential is missing")
         return self.stable
 
+    def utility(self, i: int, a: int) -> Fraction | None:
+        return self.u[i][a] if self.sized else None
+
+    def regret(self, a: int) -> Fraction | None:
+        gains = (u[b] - u[a] for i, u in enumerate(self.u) for b in line_through(self.shape, a, i))
+        return max(gains) if self.sized else None
+
+    def gap(self) -> Fraction | None:
+        ranked = (sorted(self.u[i][a] for a in line) for i, line in self.lines)
+        return min((row[-1] - row[-2] for row in ranked), default=None) if self.sized else None
+
+    def potential(self) -> bool | None:
+        """Spread the only candidate from the first profile, one line at a time, and test equation 2."""
+        w = {0: Fraction(0)}
+        for i, line in sorted(self.lines, key=lambda pair: pair[1][0]):
+            w |= {a: w[line[0]] + self.u[i][a] - self.u[i][line[0]] for a in line if a not in w}
+        return has_potential(self, [w[a] for a in sorted(w)], *self.u) if self.sized else None
+
+    def improvements_end(self) -> bool | None:
+        edges = [(a, b) for i, line in self.lines for a in line for b in line if self.u[i][b] > self.u[i][a]]
+        root = components(edges)
+        return len(set(root.values())) == len(root) if self.sized else None
+
     def certify(self, potential: Table, name: str) -> None:
         """Only the stochastic potential v balances the weights v(a) + resistance(a, b) across every cut."""
         (v, *u), edges = whole(potential, *self.u), list[tuple[Any, int, int]]()
@@ -262,23 +348,23 @@ class Game:
         self.stable = frozenset(a for a in self.states if v[a] == 0)
 
     def rows(self, hidden: Links) -> Iterable[tuple[int, list[int], Table]]:
-        """Each observer, each set of profiles that she cannot tell apart, and her sorted payoffs on it."""
+        """Each observer, each set of profiles that she cannot tell apart, and her payoffs on it."""
         for i, others in hidden:
             for group in groups(self.shape, *others):
-                yield i, group, sorted(self.u[i][a] for a in group)
+                yield i, group, [self.u[i][a] for a in group]
 
-    def apply(self, f: Callable[[Table], Any], hidden: Links) -> list[list[Any]]:
+    def apply(self, f: Callable[[Table, Shape], Any], hidden: Links) -> list[list[Any]]:
         """The utilities of equation 6."""
         u = [list(entries) for entries in self.u]
         for i, group, row in self.rows(hidden):
-            proxy = f(row)
+            proxy = f(row, tuple(self.shape[j] for j in dict(hidden)[i]))
             for a in group:
                 u[i][a] = proxy
         return u
 
     def sorted_dominance(self, hidden: Links) -> bool:
         """Whether, on each line of an observer, equal sorted rows strictly dominate all the others."""
-        u = self.apply(tuple, hidden)
+        u = self.apply(lambda row, _: tuple(sorted(row)), hidden)
         for i, others in hidden:
             firsts = {group[0] for group in groups(self.shape, *others)}
             for rows in ([u[i][a] for a in line] for line in groups(self.shape, i) if line[0] in firsts):
@@ -294,6 +380,7 @@ class Game:
         by_length: dict[int, dict[tuple[Fraction, ...], Fraction]] = defaultdict(dict)
         for i, group, row in self.rows(reduced.hidden):
             proxy = reduced.u[i][group[0]]
+            row.sort()
             require(all(reduced.u[i][a] == proxy for a in group), "a proxy depends on a hidden action")
             require(family != "every-bounded" or row[0] <= proxy <= row[-1], "a proxy is out of bounds")
             if family != "every-proxy":
@@ -327,8 +414,22 @@ CLASSES: dict[str, Callable[[Game, Table], bool]] = {
         for a in line
     ),
     "potential": lambda game, w: has_potential(game, *whole(w, *game.u)),
+    "ordinal": lambda game, w: all(
+        smaller([game.u[i][a] for a in line]) == smaller([w[a] for a in line]) for i, line in game.lines
+    ),
     "general": lambda game, w: True,
 }
+
+
+def class_test(name: str) -> Callable[[Game, Table], bool]:
+    if not name.startswith("weighted:"):
+        require(name in CLASSES, f"the class {name!r} is unknown")
+        return CLASSES[name]
+    weights = list(map(number, name.removeprefix("weighted:").split(",")))
+    require(min(weights) > 0, "a weight is not positive")
+    return lambda game, w: has_potential(
+        game, w, *([x / weight for x in u] for u, weight in zip(game.u, weights, strict=True))
+    )
 
 
 def solutions(concept: str, game: Game) -> States | None:
@@ -355,8 +456,7 @@ class Failure:
         self.w = w
         require(len(u) == len(shape), "each player needs one table of utilities")
         self.g, self.hidden = Game(shape, u), links(scope["hide"], len(shape))
-        spreads = (spread(u[i], groups(shape, j)) for i, others in self.hidden for j in others)
-        self.eps = max(spreads, default=Fraction(0))
+        self.eps, self.evaluator = self.epsilon(scope.get("coupling") or scope["hide"]), scope["evaluator"]
         self.dominance = self.g.sorted_dominance(self.hidden)
         self.known: dict[tuple[str, Links], Game] = {}
         self.gf: Game | None = None
@@ -368,9 +468,11 @@ class Failure:
         elif f not in ("every", "every-bounded"):
             self.gf = self.reduced(f)
         elif self.dominance:
-            self.gf = Game(shape, self.g.apply(max, self.hidden), self.hidden, sized=False)
+            self.gf = Game(
+                shape, self.g.apply(partial(evaluate, "max"), self.hidden), self.hidden, sized=False
+            )
         for name, potential in potentials.items():
-            typed(Game, Claim(self, {}).read(name))[0].certify(table(potential, shape), name)
+            Claim.of(self, {"text": name}, Game).certify(table(potential, shape), name)
 
     @classmethod
     def read(cls, finding: Any) -> "Failure":
@@ -386,35 +488,47 @@ class Failure:
         given = tables(proxy) if tabulated else None
         return cls(scope, *tables(finding["game"]), finding["certificates"]["potentials"], given)
 
-    def reduced(self, evaluator: str, hide: str | None = None) -> Game:
-        name, colon, weight = evaluator.lower().partition(":")
-        f = name.strip() + (f":{number(weight)}" if colon else "")
+    def epsilon(self, coupling: str) -> Fraction:
+        """Definition 4."""
+        pairs = ((i, j) for i, others in links(coupling, len(self.shape)) for j in others)
+        return max((spread(self.g.u[i], groups(self.shape, j)) for i, j in pairs), default=Fraction(0))
+
+    def reduced(self, evaluator: str | None = None, hide: str | None = None) -> Game | None:
+        if evaluator is None and hide is None:
+            return self.gf
+        f = evaluator_name(self.evaluator if evaluator is None else evaluator)
         hidden = self.hidden if hide is None else links(hide, len(self.shape))
         if (f, hidden) not in self.known:
-            u = self.g.apply(lambda row: evaluate(f, row), hidden)
+            u = self.g.apply(partial(evaluate, f), hidden)
             self.known[f, hidden] = Game(self.shape, u, hidden)
         return self.known[f, hidden]
 
     def welfare(self, pick: Callable[[Iterable[Fraction]], Fraction], states: States | None) -> Any:
         return pick(self.w[a] for a in states) if states else None
 
-    def quality(self, measure: str, concept: str, bound: bool = False) -> Fraction | None:
+    def quality(self, measure: str, concept: str, gf: Game | None, bound: bool = False) -> Fraction | None:
         """Equations 7 and 8. SS lies in ABR, so where only best replies are known, ABR gives a `bound`."""
         require(concept in CONCEPTS, f"unknown concept {concept!r}")
         after, before = {"q_minus": (max, min), "q_plus": (min, max)}[measure]
-        if self.gf is None:
+        if gf is None:
             return None
-        if bound and concept in ENVELOPES and not self.gf.sized:
-            top = self.welfare(max, solutions(ENVELOPES[concept], self.gf))
+        if bound and concept in ENVELOPES and not gf.sized:
+            top = self.welfare(max, solutions(ENVELOPES[concept], gf))
         else:
-            top = self.welfare(after, solutions(concept, self.gf))
+            top = self.welfare(after, solutions(concept, gf))
         bottom = self.welfare(before, solutions(concept, self.g))
         return top / bottom if top is not None and bottom else None
+
+    def objective(self, subject: Any) -> Fraction | None:
+        if "objective" not in subject:
+            return self.quality(subject["measure"].replace("-", "_"), subject["concept"], self.gf, bound=True)
+        value: Fraction | None = Claim.of(self, subject["objective"], Fraction)
+        return value
 
     def aligned(self, game: Game) -> bool:
         """Equation 21."""
         require(game is not self.g, "aligned takes a reduced game")
-        w = Game(self.shape, [self.w] * len(self.shape)).apply(max, game.hidden)
+        w = Game(self.shape, [self.w] * len(self.shape)).apply(partial(evaluate, "max"), game.hidden)
         return all(
             min(w[i][a] for a in best) == max(w[i][a] for a in line)
             for (i, line), best in zip(game.lines, game.replies, strict=True)
@@ -439,7 +553,10 @@ class Failure:
             "epsilon": str(self.eps),
             "nominal": {c: listed(self.g, c) for c in RECORDED},
             "reduced": {c: listed(self.gf, c) for c in RECORDED},
-            **{m: {c: text(self.quality(m, c, True)) for c in RECORDED} for m in ("q_minus", "q_plus")},
+            **{
+                m: {c: text(self.quality(m, c, self.gf, True)) for c in RECORDED}
+                for m in ("q_minus", "q_plus")
+            },
         }
 
 
@@ -449,17 +566,30 @@ def text(value: Fraction | None) -> str | None:
 
 # Claims
 
+
+def power(base: Fraction, exponent: Fraction) -> Fraction | None:
+    size = (base.numerator * base.denominator).bit_length() - 1
+    require(size * abs(exponent) <= 10**7, "a power is too long")
+    return None if base == 0 and exponent < 0 else base ** integer(exponent)
+
+
+# A number is a Fraction, a profile an int, a set a frozenset, and a list of numbers a tuple.
+COLLECTIONS = (frozenset, tuple)
 OPERATORS: dict[type, tuple[Any, Callable[..., Any]]] = {
     ast.Add: (Fraction, operator.add),
     ast.Mult: (Fraction, operator.mul),
     ast.Div: (Fraction, lambda a, b: a / b if b else None),
-    ast.BitAnd: (frozenset, operator.and_),
-    ast.BitOr: (frozenset, operator.or_),
-    ast.Sub: ((Fraction, frozenset), operator.sub),
+    ast.Pow: (Fraction, power),
+    ast.BitAnd: (COLLECTIONS, lambda a, b: type(a)(dict.fromkeys(x for x in a if x in b))),
+    ast.BitOr: (COLLECTIONS, lambda a, b: type(a)(dict.fromkeys([*a, *b]))),
+    ast.Sub: (
+        (Fraction, *COLLECTIONS),
+        lambda a, b: a - b if type(a) is not tuple else tuple(dict.fromkeys(x for x in a if x not in b)),
+    ),
     ast.Lt: ((Fraction, frozenset), operator.lt),
     ast.LtE: ((Fraction, frozenset), operator.le),
-    ast.Eq: ((Fraction, frozenset), operator.eq),
-    ast.NotEq: ((Fraction, frozenset), operator.ne),
+    ast.Eq: ((Fraction, frozenset, int), operator.eq),
+    ast.NotEq: ((Fraction, frozenset, int), operator.ne),
     ast.GtE: ((Fraction, frozenset), operator.ge),
     ast.Gt: ((Fraction, frozenset), operator.gt),
     ast.USub: (Fraction, operator.neg),
@@ -476,85 +606,317 @@ def typed(kind: Any, *values: Any) -> tuple[Any, ...]:
 
 def strictly(kind: Any, function: Callable[..., Any], *values: Any) -> Any:
     """Undefined if any argument is."""
-    return None if None in typed(kind, *values) else function(*values)
+    return None if any(x is None for x in typed(kind, *values)) else function(*values)
 
 
-def connect(decisive: bool, *tests: Any) -> bool | None:
-    """Kleene's `or` if `decisive`, else his `and`."""
-    return decisive if decisive in typed(bool, *tests) else None if None in tests else not decisive
+def connect(decisive: bool, tests: Iterable[Any]) -> bool | None:
+    """Kleene's `or` if `decisive`, else his `and`. It reads no further than it must."""
+    result: bool | None = not decisive
+    for test in tests:
+        if typed(bool, test)[0] is decisive:
+            return bool(decisive)
+        result = None if test is None else result
+    return result
+
+
+def negated(test: bool | None) -> Any:
+    return strictly(bool, operator.not_, test)
+
+
+class Written(list[Any]):
+    """Numbers in round brackets: a profile, or a list of numbers, as its place demands."""
+
+
+class Scope(NamedTuple):
+    source: str
+    names: dict[str, Callable[[], Any]]
+    """The variables and the parameters."""
+    inside: str | None = None
+    """The `let` name whose text this is."""
 
 
 class Claim:
     """The values of a claim's terms. Python's parser reads the text; nothing in it is ever run."""
 
     def __init__(self, failure: Failure, let: dict[str, str]) -> None:
-        self.on, self.let, self.length = failure, let, 0
-        top = max(failure.w)
+        self.on, self.steps = failure, 0
+        self.known: dict[object, Any] = {}
+        heads = ((re.findall(r"\w+", head), meaning) for head, meaning in let.items())
+        self.let = {name: (parameters, meaning) for (name, *parameters), meaning in heads}
+        g, w, shape, top = failure.g, failure.w, failure.shape, max(failure.w)
         self.names = {
-            "G": failure.g,
+            "G": g,
             "Gf": failure.gf,
-            "optima": frozenset(a for a, x in enumerate(failure.w) if x == top),
+            "A": g.states,
+            "N": tuple(Fraction(i + 1) for i in range(len(shape))),
+            "optima": frozenset(a for a, x in enumerate(w) if x == top),
             "eps": failure.eps,
-            "profiles": Fraction(len(failure.w)),
-            "players": Fraction(len(failure.shape)),
+            "profiles": Fraction(len(w)),
+            "players": Fraction(len(shape)),
         }
-        self.functions: dict[str, tuple[type, Callable[..., Any]]] = {
-            **{concept: (Game, partial(solutions, concept)) for concept in CONCEPTS},
-            "weakly_acyclic": (Game, lambda game: all(states & game.pne for states in game.cycles[0])),
-            "best_reply_paths_end": (Game, lambda game: game.cycles[1]),
-            "aligned": (Game, failure.aligned),
-            "mpd": (Game, failure.mpd),
-            "len": (frozenset, lambda states: Fraction(len(states))),
-            "best": (frozenset, lambda states: failure.welfare(max, states)),
-            "worst": (frozenset, lambda states: failure.welfare(min, states)),
-            "min": (Fraction, min),
-            "max": (Fraction, max),
-            "abs": (Fraction, abs),
+
+        def ratio(pick: Any, game: Game) -> Any:
+            return strictly(*OPERATORS[ast.Div], failure.welfare(pick, game.pne), top)
+
+        def replies(a: int, i: int, game: Game) -> States | None:
+            line = line_through(shape, a, i)
+            best = max(game.u[i][b] for b in line)
+            return frozenset(b for b in line if game.u[i][b] == best) if game.sized else None
+
+        def pne(game: Game, tolerance: Any = ...) -> States | None:
+            if tolerance is ...:
+                return game.pne
+            regrets = list(map(game.regret, range(len(w))))
+            return frozenset(a for a, x in enumerate(regrets) if x <= tolerance) if game.sized else None
+
+        # Each function with its parameters. `take` says what their names demand.
+        self.functions: dict[str, tuple[str, Callable[..., Any]]] = {
+            **{concept: ("X", partial(solutions, concept)) for concept in CONCEPTS},
+            "pne": ("X tolerance", pne),
+            "weakly_acyclic": ("X", lambda game: all(states & game.pne for states in game.cycles[0])),
+            "best_reply_paths_end": ("X", lambda game: game.cycles[1]),
+            "improvement_paths_end": ("X", Game.improvements_end),
+            "potential": ("X", Game.potential),
+            "aligned": ("X", failure.aligned),
+            "mpd": ("X Y", failure.mpd),
+            "q_minus": ("c X", lambda c, game=failure.gf: failure.quality("q_minus", c, game)),
+            "q_plus": ("c X", lambda c, game=failure.gf: failure.quality("q_plus", c, game)),
+            "len": ("S", lambda members: Fraction(len(members))),
+            "best": ("S", lambda states: failure.welfare(max, frozenset(states))),
+            "worst": ("S", lambda states: failure.welfare(min, frozenset(states))),
+            "abs": ("x", abs),
+            "actions": ("i", lambda i: Fraction(shape[i])),
+            "eps": ("links", failure.epsilon),
+            "W": ("a", w.__getitem__),
+            "U": ("i a X", lambda i, a, game=g: game.utility(i, a)),
+            "line": ("a i", lambda a, i: frozenset(line_through(shape, a, i))),
+            "deviate": ("a i action", lambda a, i, x: line_through(shape, a, i)[self.action(i, x)]),
+            "replies": ("a i X", lambda a, i, game=g: replies(a, i, game)),
+            "regret": ("a X", lambda a, game=g: game.regret(a)),
+            "gap": ("X", lambda game=g: game.gap()),
+            "poa": ("X", lambda game=g: ratio(min, game)),
+            "pos": ("X", lambda game=g: ratio(max, game)),
         }
-        require(not let.keys() & {*self.names, *self.functions}, "a let name is taken")
 
-    def read(self, source: str) -> Any:
-        self.length += len(source)
-        require(self.length <= 10_000, "with its let names written out, the claim is too long")
-        require(re.fullmatch(r'[ -"$-~]+', source), "the claim is not plain ASCII on one line")
-        return self.value(ast.parse(source, mode="eval").body, source)
+    @classmethod
+    def of(cls, failure: Failure, expression: Any, kind: type) -> Any:
+        source = expression["text"]
+        return typed(kind, cls(failure, expression.get("let", {})).value(syntax(source), Scope(source, {})))[
+            0
+        ]
 
-    def value(self, node: ast.expr, source: str) -> Any:
-        def values(*nodes: ast.expr) -> list[Any]:
-            return [self.value(x, source) for x in nodes]
+    def count(self, steps: int) -> None:
+        self.steps += steps
+        require(self.steps <= 10**6, "written out, the claim is too long")
 
+    def player(self, i: Any) -> int:
+        require(1 <= integer(i) <= len(self.on.shape), f"there is no Player {i}")
+        return int(i) - 1
+
+    def action(self, i: int, x: Any) -> int:
+        require(0 <= integer(x) < self.on.shape[i], f"Player {i + 1} has no action {x}")
+        return int(x)
+
+    def profile(self, given: Any) -> Any:
+        """What is written as a profile becomes one. Anything else stays as it is."""
+        if not isinstance(given, Written):
+            return given
+        shape = self.on.shape
+        require(len(given) == len(shape), "a profile has another number of players")
+        return sum(self.action(i, x) * prod(shape[i + 1 :]) for i, x in enumerate(given))
+
+    def take(self, parameter: str, node: ast.expr, scope: Scope) -> Any:
+        if parameter in ("c", "links", "evaluator", "hide"):
+            return typed(str, node.id if isinstance(node, ast.Name) else ast.literal_eval(node))[0]
+        value = self.value(node, scope)
+        if parameter == "i":
+            return self.player(value)
+        kind = {"a": int, "S": (*COLLECTIONS, Written), "X": Game, "Y": Game}.get(parameter, Fraction)
+        return typed(kind, self.profile(value) if parameter == "a" else value)[0]
+
+    def cases(
+        self, clauses: list[ast.comprehension], scope: Scope, guard: bool | None = True
+    ) -> Iterable[tuple[Scope, bool | None]]:
+        """The values of the variables, with a guard that is None where it is not known whether they count."""
+        if not clauses:
+            yield scope, guard
+            return
+        clause, domain = clauses[0], self.value(clauses[0].iter, scope)
+        assert isinstance(clause.target, ast.Name)
+        for x in self.on.g.states if domain is None else typed((*COLLECTIONS, Written), domain)[0]:
+            self.count(1)
+            inner = scope._replace(names={**scope.names, clause.target.id: partial(lambda x: x, x)})
+            tests = chain(
+                [guard, None if domain is None else True], (self.value(t, inner) for t in clause.ifs)
+            )
+            if (counts := connect(False, tests)) is not False:
+                yield from self.cases(clauses[1:], inner, counts)
+
+    def gather(self, name: str, node: Any, scope: Scope, default: ast.expr | None = None) -> Any:
+        pairs = ((guard, self.value(node.elt, inner)) for inner, guard in self.cases(node.generators, scope))
+        if name == "all":
+            return connect(False, (connect(True, [negated(guard), x]) for guard, x in pairs))
+        if name == "any":
+            return connect(True, (connect(False, pair) for pair in pairs))
+        if name == "set":
+            inside: dict[int, bool | None] = {}
+            for guard, x in pairs:
+                (a,) = typed(int, self.profile(x))
+                inside[a] = connect(True, [inside.get(a, False), guard])
+            return None if None in inside.values() else frozenset(inside)
+        counted = name in ("sum", "mean")
+        values = [guard and (Fraction(x) if counted and type(x) is bool else x) for guard, x in pairs]
+        if not values and name != "tuple":
+            return Fraction(0) if name == "sum" else self.value(default, scope) if default else None
+        return strictly(
+            Fraction, lambda *x: Written(x) if name == "tuple" else OF_SORTED[name](list(x)), *values
+        )
+
+    def call(self, node: ast.Call, name: str, scope: Scope) -> Any:
+        arguments, words = node.args, {str(word.arg): word.value for word in node.keywords}
+        match name, arguments:
+            case "all" | "any" | "sum" | "mean" | "min" | "max" | "tuple", [
+                ast.GeneratorExp() | ast.ListComp() as x
+            ]:
+                return self.gather(name, x, scope, **words)
+            case "min" | "max", [_, _, *_]:
+                return strictly(
+                    Fraction, {"min": min, "max": max}[name], *(self.value(x, scope) for x in arguments)
+                )
+            case "W", [_, _, *_]:
+                return self.on.w[self.profile(Written(self.value(x, scope) for x in arguments))]
+            case "range", _:
+                given = (
+                    dict(zip(["start", "stop"][len(arguments) + len(words) == 1 :], arguments, strict=False))
+                    | words
+                )
+                ends = {"start": 0} | {key: integer(self.value(x, scope)) for key, x in given.items()}
+                self.count(max(ends["stop"] - ends["start"], 0))
+                return tuple(map(Fraction, range(ends["start"], ends["stop"])))
+            case "implies", _:
+                given = bind(["premise", "conclusion"], arguments, words)
+                premise = self.value(given["premise"], scope)
+                return premise is False or connect(
+                    True, [negated(premise), self.value(given["conclusion"], scope)]
+                )
+            case "reduced", _:
+                given = bind(["evaluator", "hide"], arguments, words)
+                return self.on.reduced(**{key: self.take(key, x, scope) for key, x in given.items()})
+        require(name in self.functions, f"the function {name!r} is outside the claim language")
+        parameters, function = self.functions[name]
+        given = bind(parameters.split(), arguments, words)
+        values = [self.take(key, given[key], scope) for key in parameters.split()[: len(given)]]
+        return None if any(x is None for x in values) else function(*values)
+
+    def defined(self, name: str, scope: Scope) -> bool:
+        """Within its own meaning, a `let` name is the built-in name that it hides."""
+        return name in self.let and name != scope.inside
+
+    def written_out(self, name: str, node: ast.expr, scope: Scope) -> Any:
+        parameters, source = self.let[name]
+        words = {str(word.arg): word.value for word in getattr(node, "keywords", ())}
+        given = bind(parameters, getattr(node, "args", []), words)
+        names: Any = {key: cache(partial(self.value, given[key], scope)) for key in parameters}
+        return self.value(syntax(source), Scope(source, names, name))
+
+    def compared(self, order: ast.cmpop, left: Any, right: Any) -> Any:
+        if isinstance(order, ast.In | ast.NotIn):
+            member = self.profile(left)
+            inside = (
+                None
+                if member is None or right is None
+                else member in typed((*COLLECTIONS, Written), right)[0]
+            )
+            return inside if isinstance(order, ast.In) else negated(inside)
+        return strictly(*OPERATORS[type(order)], *alike(self.profile(left), self.profile(right)))
+
+    def value(self, node: ast.expr, scope: Scope) -> Any:
+        """It is worked out once for each value of the variables in it."""
+        self.count(1)
+        if (key := (node, scope.inside, *map(scope.names.get, names_in(node)))) not in self.known:
+            self.known[key] = x = self.worked_out(node, scope)
+            require(
+                type(x) is not Fraction or x.numerator.bit_length() + x.denominator.bit_length() < 10**7,
+                "a number is too long",
+            )
+        return self.known[key]
+
+    def worked_out(self, node: ast.expr, scope: Scope) -> Any:
+        value = partial(self.value, scope=scope)
         match node:
             case ast.Constant(bool(truth)):
                 return truth
             case ast.Constant(int() | float()):
-                return number(source[node.col_offset : node.end_col_offset])
-            case ast.Name(name) if name in self.let or name in self.names:
-                return self.read(self.let[name]) if name in self.let else self.names[name]
+                return number(scope.source[node.col_offset : node.end_col_offset])
+            case ast.Name(name) if name in scope.names:
+                return scope.names[name]()
+            case ast.Name(name) | ast.Call(ast.Name(name)) if self.defined(name, scope):
+                return self.written_out(name, node, scope)
+            case ast.Name(name) if name in self.names:
+                return self.names[name]
+            case ast.Call(ast.Name(name)):
+                return self.call(node, name, scope)
             case ast.UnaryOp(sign, operand) if type(sign) in OPERATORS:
-                return strictly(*OPERATORS[type(sign)], *values(operand))
+                return strictly(*OPERATORS[type(sign)], value(operand))
             case ast.BinOp(left, op, right) if type(op) in OPERATORS:
-                return strictly(*OPERATORS[type(op)], *values(left, right))
-            case ast.Compare(first, orders, others) if all(type(order) in OPERATORS for order in orders):
-                steps = zip(orders, pairwise(values(first, *others)), strict=True)
-                return connect(False, *(strictly(*OPERATORS[type(order)], *pair) for order, pair in steps))
+                return strictly(*OPERATORS[type(op)], *alike(value(left), value(right)))
+            case ast.Compare(first, orders, others):
+                steps = zip(orders, pairwise(map(value, (first, *others))), strict=True)
+                return connect(False, (self.compared(order, *pair) for order, pair in steps))
             case ast.BoolOp(connective, tests):
-                return connect(isinstance(connective, ast.Or), *values(*tests))
-            case ast.Call(ast.Name("implies"), [premise, conclusion], []):
-                return connect(True, strictly(bool, operator.not_, *values(premise)), *values(conclusion))
-            case ast.Call(ast.Name("q_minus" | "q_plus" as q), [ast.Name(c) | ast.Constant(str(c))], []):
-                return self.on.quality(q, c)
-            case ast.Call(ast.Name("actions"), [ast.Constant(int(player))], []) if player > 0:
-                return Fraction(self.on.shape[player - 1])
-            case ast.Call(ast.Name("reduced"), [ast.Constant(str(f))], []):
-                return self.on.reduced(f)
-            case ast.Call(ast.Name("reduced"), [ast.Constant(str(f)), ast.Constant(str(hide))], []):
-                return self.on.reduced(f, hide)
-            case ast.Call(ast.Name(name), arguments, []) if name in self.functions:
-                return strictly(*self.functions[name], *values(*arguments))
-        raise Rejected(f"{source[node.col_offset : node.end_col_offset]!r} is outside the claim language")
+                return connect(isinstance(connective, ast.Or), map(value, tests))
+            case ast.IfExp(test, then, otherwise):
+                return strictly(bool, lambda truth: value(then if truth else otherwise), value(test))
+            case ast.Tuple(parts):
+                return Written(map(value, parts))
+            case ast.Set(parts) | ast.List(parts) | ast.Dict([], parts):
+                members = [self.profile(value(x)) for x in parts]
+                if members and type(members[0]) is int:
+                    return frozenset(typed(int, *members))
+                return tuple(dict.fromkeys(members) if isinstance(node, ast.Set) else members)
+            case ast.SetComp():
+                return self.gather("set", node, scope)
+            case ast.Subscript(ast.Name("W"), index) if "W" not in scope.names and not self.defined(
+                "W", scope
+            ):
+                return self.on.w[self.take("a", index, scope)]
+            case ast.Subscript(profile, index):
+                a, i = self.take("a", profile, scope), self.take("i", index, scope)
+                return Fraction(line_through(self.on.shape, a, i).index(a))
+        raise Rejected(
+            f"{scope.source[node.col_offset : node.end_col_offset]!r} is outside the claim language"
+        )
+
+
+@lru_cache(4096)
+def names_in(node: ast.expr) -> list[str]:
+    return sorted({x.id for x in ast.walk(node) if isinstance(x, ast.Name)})
+
+
+def bind(parameters: list[str], arguments: list[ast.expr], words: dict[str, ast.expr]) -> dict[str, ast.expr]:
+    given = dict(zip(parameters, arguments, strict=False)) | words
+    require(
+        len(given) == len(arguments) + len(words) and given.keys() <= {*parameters}, "arguments do not fit"
+    )
+    return given
+
+
+def alike(left: Any, right: Any) -> tuple[Any, Any]:
+    """`{}` beside a set of profiles is one too, and round brackets beside a list of numbers make another."""
+    if isinstance(left, frozenset) and right == ():
+        return left, frozenset()
+    return left, tuple(right) if isinstance(left, tuple) and isinstance(right, Written) else right
 
 
 # Ladders
+
+
+def weighs_payoffs(evaluator: str, count: int) -> bool:
+    """Whether it is named as a sum of `count` sorted payoffs, with no weight below 0 and some above."""
+    if evaluator.partition(":")[0] not in ("hurwicz", "owa", *OF_SORTED):
+        return False
+    rises = [evaluate(evaluator, [Fraction(k >= count - n) for k in range(count)]) for n in range(count + 1)]
+    return all(a <= b for a, b in pairwise(rises)) and rises[0] < rises[-1]
 
 
 class Ladder:
@@ -573,6 +935,10 @@ class Ladder:
             given["trim"],
         )
         self.game_class, self.evaluator = game_class, evaluator
+        require(
+            evaluator in FAMILIES[:2] or weighs_payoffs(evaluator, self.hidden),
+            "a ladder needs weights on the sorted payoffs",
+        )
         require(game_class in ("identical", "potential"), "a ladder has identical interests or a potential")
         require(measure in ("q-minus", "q-plus") and concept in ("abr", "ss"), "a ladder is about abr or ss")
         ends = len(self.top), len(self.bottom)
@@ -666,28 +1032,33 @@ def compare(place: str, recorded: Any, derived: Any) -> None:
         raise Rejected(f"{place}: expected {json.dumps(recorded):.200}, actual {json.dumps(derived):.200}")
 
 
-def consistent(bounds: Any) -> None:
-    low, infimum = (
-        None if bounds[key] is None else number(bounds[key]) for key in ("lower_bound", "infimum")
-    )
-    require(infimum is not None or bounds["attained"] is None, "attained is given without an infimum")
-    require(infimum is None or (low is not None and low <= infimum), "the infimum is below its lower_bound")
+def sense(subject: Any) -> tuple[int, str, str]:
+    """The sign that turns the objective into one to minimise, and the keys of its bound and its extreme."""
+    return (-1, "upper_bound", "supremum") if subject.get("maximize") else (1, "lower_bound", "infimum")
+
+
+def consistent(subject: Any, bounds: Any) -> None:
+    sign, *keys = sense(subject)
+    low, extreme = (None if bounds[key] is None else sign * number(bounds[key]) for key in keys)
+    require(extreme is not None or bounds["attained"] is None, f"attained is given without an {keys[1]}")
+    require(extreme is None or (low is not None and low <= extreme), f"the {keys[1]} passes its {keys[0]}")
 
 
 def verify_proof(finding: Any) -> list[str]:
     """A proof is about all games, so without a solver only its parts can be held against each other."""
     scope, shows, about_claim = finding["scope"], finding["shows"], "claim" in finding["subject"]
-    require(scope["class"] in CLASSES, f"the class {scope['class']!r} is unknown")
+    _, bound, extreme = sense(finding["subject"])
+    class_test(scope["class"])
     require(scope["shapes"] and all(x in scope["shapes"] for x in shows["vacuous_on"]), "the shapes disagree")
     require(about_claim or len(scope["shapes"]) == 1, "a bound is about one shape")
     bounded = not about_claim and not shows["vacuous_on"]
-    require(bounded == (shows["lower_bound"] is not None), "the lower_bound is missing or out of place")
-    consistent(shows)
+    require(bounded == (shows[bound] is not None), f"the {bound} is missing or out of place")
+    consistent(finding["subject"], shows)
     require(
-        (shows["infimum"] is None) == (finding["game"] is None), "an infimum, and nothing else, has a game"
+        (shows[extreme] is None) == (finding["game"] is None), f"the {extreme}, and nothing else, has a game"
     )
-    if shows["infimum"] is not None:
-        require(number(shows["infimum"]) == number(shows["lower_bound"]), "the infimum is not the bound")
+    if shows[extreme] is not None:
+        require(number(shows[extreme]) == number(shows[bound]), f"the {extreme} is not the bound")
         require(shows["strict"] == (shows["attained"] is False), "strict and attained disagree")
     return ["the proof, which was not repeated"]
 
@@ -695,7 +1066,8 @@ def verify_proof(finding: Any) -> list[str]:
 def verify_construction(finding: Any) -> list[str]:
     subject, scope, shows, unchecked = finding["subject"], finding["scope"], finding["shows"], []
     require(
-        scope["hide"] == "1:2" and not subject.get("assume"), "a ladder has the link 1:2 and no assumption"
+        scope["hide"] == "1:2" and not (subject.get("assume") or scope.get("coupling")),
+        "a ladder has the link 1:2 and no assumption",
     )
     ladder = Ladder(
         finding["ladder"], scope["class"], scope["evaluator"], subject["measure"], subject["concept"]
@@ -729,6 +1101,7 @@ def verify_construction(finding: Any) -> list[str]:
 def verify_formula(finding: Any) -> list[str]:
     """The pieces must cover every epsilon once. Each game is judged at the one point that the file names."""
     subject, scope = finding["subject"], finding["scope"]
+    sign, _, extreme = sense(subject)
     edge: tuple[Fraction | float, bool] = 0, True
     for piece in finding["pieces"]:
         low, high = number(piece["from"]), inf if piece["to"] is None else number(piece["to"])
@@ -740,7 +1113,8 @@ def verify_formula(finding: Any) -> list[str]:
         require(piece["proved"] == (piece["proof"] is not None), "a proof is missing or out of place")
         require(piece["proved"] or piece["attained"] is None, "attained is given without a proof")
         require(
-            (piece["infimum"] is None) == (piece["game"] is None), "an infimum, and nothing else, has a game"
+            (piece[extreme] is None) == (piece["game"] is None),
+            f"the {extreme}, and nothing else, has a game",
         )
         edge = high, not piece["includes_to"]
         if (game := piece["game"]) is None:
@@ -751,17 +1125,15 @@ def verify_formula(finding: Any) -> list[str]:
         require(all(0 < delta < at(limit) for limit in game["delta_below"]), "delta is out of its range")
         w, *u = (table(x, scope["shape"], at) for x in (game["welfare"], *game["utilities"]))
         on = Failure(scope, w, u, piece["example"]["potentials"])
-        member = min(w) >= 0 and max(w) == 1 and on.eps <= eps and CLASSES[scope["class"]](on.g, w)
+        member = min(w) >= 0 and max(w) == 1 and on.eps <= eps and class_test(scope["class"])(on.g, w)
         where = subject.get("assume") or {"text": "True"}
-        require(member and Claim(on, where.get("let", {})).read(where["text"]), "a game is outside the scope")
-        q, infimum = (
-            on.quality(subject["measure"].replace("-", "_"), subject["concept"], True),
-            at(piece["infimum"]),
-        )
+        require(member and Claim.of(on, where, bool), "a game is outside the scope")
+        q, said = on.objective(subject), at(piece[extreme])
         compare("example.value", piece["example"]["value"], text(q))
-        agrees = q is not None and q >= infimum and piece["attained"] in (None, q == infimum)
+        agrees = q is not None and sign * q >= sign * said and piece["attained"] in (None, q == said)
         require(
-            agrees or not piece["proved"], f"at {eps} the game has Q = {q}, against the infimum {infimum}"
+            agrees or not piece["proved"],
+            f"at {eps} the game has the value {q}, against the {extreme} {said}",
         )
     require(edge[0] == inf, "the pieces stop short")
     return ["the proofs, which were not repeated, and each game at any but one epsilon and delta"]
@@ -777,8 +1149,9 @@ def verify(finding: Any) -> list[str]:
     failure = Failure.read(finding)
     top = max(failure.w)
     require(min(failure.w) >= 0 and (top == 1 or (top == 0 and kind == "game")), "W is not normalised")
-    member = scope["class"] in CLASSES and CLASSES[scope["class"]](failure.g, failure.w)
-    require(member, f"the game is not in the class {scope['class']!r}")
+    require(
+        class_test(scope["class"])(failure.g, failure.w), f"the game is not in the class {scope['class']!r}"
+    )
     limit = scope["epsilon"]
     require(limit is None or failure.eps <= number(limit), f"eps is {failure.eps}, above the scope's {limit}")
     compare("record", finding["record"], failure.record())
@@ -793,24 +1166,30 @@ def verify(finding: Any) -> list[str]:
         if (source := subject[key]["text"]).startswith("python:"):
             unchecked.append(f"that {source} is {truth} on this game")
         else:
-            actual = typed(bool, Claim(failure, subject[key].get("let", {})).read(source))[0]
-            compare(f"subject.{key}", truth, actual)
+            compare(f"subject.{key}", truth, Claim.of(failure, subject[key], bool))
 
-    value = None
-    if kind == "objective":
-        value = failure.quality(subject["measure"].replace("-", "_"), subject["concept"], bound=True)
-        require(value is not None, "Q is undefined")
+    value, (sign, *keys) = None, sense(subject)
+    if kind == "objective" and (source := subject.get("objective", {"text": ""})["text"]).startswith(
+        "python:"
+    ):
+        value = number(finding["value"])
+        unchecked.append(f"that {source} is {value} on this game")
+    elif kind == "objective":
+        require((value := failure.objective(subject)) is not None, "the objective is undefined")
     compare("value", finding["value"], text(value))
-    for key in ("lower_bound", "infimum"):
+    for key in keys:
         if (bound := finding["provenance"][key]) is not None:
-            require(value is not None and value >= number(bound), f"the value is below its {key} {bound}")
+            require(
+                value is not None and sign * value >= sign * number(bound),
+                f"the value passes its {key} {bound}",
+            )
             unchecked.append(f"the solver's {key.replace('_', ' ')} {bound}, which is about all games")
-    consistent(how := finding["provenance"])
+    consistent(subject, how := finding["provenance"])
     if how["attained"] is not None:
-        attains = value == number(how["infimum"])
+        attains = value == number(how[keys[1]])
         require(
             attains is how["attained"],
-            f"the value {'attains an unattained' if attains else 'is not the attained'} infimum",
+            f"the value {'attains an unattained' if attains else 'is not the attained'} {keys[1]}",
         )
     return unchecked
 

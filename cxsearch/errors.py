@@ -21,6 +21,10 @@ class LimitError(InputError):
     """A size past a stated limit."""
 
 
+class ShapeError(InputError):
+    """Something that is written for other shapes. A search that picks its own shapes passes this one by."""
+
+
 class ArchiveError(CxsearchError):
     """A finding that could not be read or written."""
 

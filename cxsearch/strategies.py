@@ -1,5 +1,21 @@
 """Hypothesis strategies for games, for your own property tests."""
 
-from cxsearch_strategies import games, identical_interest_games, marginal_games, potential_games, shapes
+from cxsearch_strategies import (
+    games,
+    identical_interest_games,
+    marginal_games,
+    ordinal_potential_games,
+    potential_games,
+    shapes,
+    weighted_potential_games,
+)
 
-__all__ = ["games", "identical_interest_games", "marginal_games", "potential_games", "shapes"]
+__all__ = [
+    "games",
+    "identical_interest_games",
+    "marginal_games",
+    "ordinal_potential_games",
+    "potential_games",
+    "shapes",
+    "weighted_potential_games",
+]

@@ -19,7 +19,8 @@ from cxsearch.games.invariance import Invariance
 from cxsearch.games.space import Space, from_arrays
 from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, LEMMAS, floor, serving
 from cxsearch.problem.bound import ANYTHING, Bound
-from cxsearch.problem.question import Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Objective
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget
 from cxsearch.solvers.linear import every, some

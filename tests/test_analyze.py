@@ -88,7 +88,7 @@ def test_it_says_how_welfare_was_chosen():
     document, summed = answer("pd.nfg"), answer("pd.nfg", "--welfare", "sum")
     assert document["welfare"] == {"source": "potential", "shift": "0", "scale": "2"}
     assert summed["welfare"] == {"source": "sum", "shift": "4", "scale": "2"}
-    assert (document["classes"], summed["classes"]) == (["potential", "general"], ["general"])
+    assert (document["classes"], summed["classes"]) == (["potential", "ordinal", "general"], ["general"])
     assert summed["potential"] and "shift 4, scale 2" in run("pd.nfg", "--welfare", "sum").stdout
 
 

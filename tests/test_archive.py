@@ -25,7 +25,8 @@ from cxsearch.errors import ArchiveError
 from cxsearch.games.canonical import fingerprint, same_up_to_relabelling
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Claim, Condition, Objective
 
 HOW = Provenance("cxsearch minimize", "z3", 7)
 GOAL = Objective.of("q-minus", "abr")
@@ -143,7 +144,7 @@ def test_a_plain_game_is_stored_once_up_to_relabelling():
         ({"f": "every"}, "sorted dominance"),
         ({"subject": Claim(Condition.parse("eps == 1"))}, "expected false, actual true"),
         ({"subject": Objective.of("q-minus", "abr", Condition.parse("eps < 1"))}, "assumption"),
-        ({"how": Provenance("", "z3", lower_bound=Fraction(4, 5))}, "checker rejects it: the value is below"),
+        ({"how": Provenance("", "z3", lower_bound=Fraction(4, 5))}, "checker rejects it: the value passes"),
     ],
 )
 def test_what_is_false_is_not_archived(options, message):

@@ -14,18 +14,24 @@ import numpy as np
 import pytest
 
 import definitions
+import grammar
 from cxsearch import Game, checker, paper_game, reduce
 from cxsearch.archive.document import compose
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
 from cxsearch.concepts.quality import Failure
 from cxsearch.games.evaluators import Family, parse_evaluator
+from cxsearch.games.links import parse_links
 from cxsearch.games.reduction import admits
 from cxsearch.games.space import CLASSES, Space, in_class
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
+from cxsearch.language.expand import expand
 from cxsearch.language.parse import parse
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import Claim, Condition, Objective
+from grammar import GRAMMAR, LET, random_text
 
 SHAPES = [(2, 2), (3, 2), (2, 3), (1, 2), (2, 1), (3, 3), (2, 2, 2), (3, 2, 2), (2, 3, 1), (2, 2, 2, 2)]
 HOW = Provenance("cxsearch test", "test")
@@ -42,6 +48,7 @@ def random_game(random, shape=None):
         "identical": [w for _ in players],
         "marginal": [w - w.take([0], i) for i in players],
         "potential": [w + numbers.integers(-2, 3, shape).take([0], i) for i in players],
+        "ordinal": [w * w * (i + 1) + numbers.integers(-2, 3, shape).take([0], i) for i in players],
         "general": numbers.integers(-1, top, (len(shape), *shape)),
     }
     return Game(np.array(utilities[random.choice(list(CLASSES))]), w)
@@ -51,9 +58,11 @@ def random_links(random, game):
     return random.choice(["1:2", "2:1", "1:2,2:1", "all:2"] + ["1:2,1:3", "1:3,3:2"] * (game.players > 2))
 
 
-def document(subject, game, f="max", hide="1:2", proxy=None, game_class="general", epsilon=None, how=HOW):
-    space = Space.parse(game_class, game.shape, epsilon, hide)
-    return json.loads(json.dumps(compose(subject, space, Failure(game, f, hide, proxy), how)))
+def document(
+    subject, game, f="max", hide="1:2", proxy=None, game_class="general", epsilon=None, how=HOW, coupling=None
+):
+    space = Space.parse(game_class, game.shape, epsilon, hide, coupling)
+    return json.loads(json.dumps(compose(subject, space, Failure(game, f, hide, proxy, space.coupling), how)))
 
 
 def accepted(finding):
@@ -64,59 +73,23 @@ def accepted(finding):
     return True
 
 
-GRAMMAR = {
-    "X": ["G", "Gf", "Gf", "{R}"],
-    "R": [
-        *("Gf", "reduced('min')", 'reduced(" MEAN ", "2:1")', "reduced('median', 'ALL : 2')"),
-        *("reduced('Hurwicz: 0.25', '01:2; 2:1')", "reduced('hurwicz:1/4', '1:2 2:1')", "reduced('sum')"),
-    ],
-    "S": [
-        *("pne({X})", "strict_pne({X})", "abr({X})", "ss({X})", "ss({X})", "optima"),
-        *("({S} & {S})", "({S} | {S})", "({S} - {S})"),
-    ],
-    "N": [
-        *("eps", "profiles", "players", "actions(2)", "0", "0.1", "1e-1", "1_0", "5.", ".5", "k"),
-        *("len({S})", "best({S})", "worst({S})", "mpd({X}, {X})", "q_minus({C})", "q_plus({C})"),
-        *("({N} + {N})", "({N} - {N})", "({N} * {N})", "({N} / {N})", "-{N}", "+{N}", "abs({N})"),
-        *("min({N}, {N})", "max({N}, {N}, {N})"),
-    ],
-    "C": ["pne", "abr", "ss", "'ss'"],
-    "O": ["<", "<=", "==", "!=", ">=", ">"],
-    "T": [
-        *("True", "False", "weakly_acyclic({X})", "best_reply_paths_end({X})", "aligned({R})", "stays"),
-        *("({N} {O} {N})", "({N} {O} {N} {O} {N})", "({S} {O} {S})", "({S} {O} {S} {O} {S})"),
-        *("(not {T})", "({T} and {T})", "({T} or {T})", "implies({T}, {T})"),
-    ],
-}
-LET = {"k": "half + 1", "half": "profiles / 2", "stays": "pne(G) <= pne(Gf)"}
-
-
-def random_text(random, kind, depth=0):
-    options = [o for o in GRAMMAR[kind] if depth < 3 or "{" + kind + "}" not in o]
-
-    class Parts(dict):
-        def __missing__(self, key):
-            return random_text(random, key, depth + 1)
-
-    return random.choice(options).format_map(Parts())
-
-
 @pytest.mark.parametrize("seed", range(8))
 def test_every_term_has_the_value_that_the_product_gives_it(seed):
     random, truths = Random(seed), set()
     for _ in range(40):
         game = random_game(random)
-        hide, f = random_links(random, game), random.choice([*definitions.EVALUATORS, *["every"] * 4])
-        texts = [random_text(random, kind) for kind in "SSNNNNTTTTTT"]
+        hide = random_links(random, game)
+        f = random.choice([*grammar.evaluators(game.shape, parse_links(hide, game.players)), *["every"] * 4])
+        texts = [random_text(random, kind, game.shape) for kind in "SSNNNNTTTTTT"]
         # Naming every game's stable states in the claim brings their certificates into the finding.
         claim = Claim(Condition.parse(" and ".join(f"ss({x}) <= optima" for x in GRAMMAR["R"])), exists=True)
         theirs = checker.Failure.read(document(claim, game, f, hide))
         ours = Evaluation(Failure(game, f, hide))
         for text in texts:
-            expected = ours(parse(text, LET, t.Node))
+            expected = ours(expand(parse(text, LET, t.Node), game.shape))
             if isinstance(expected, np.ndarray):
                 expected = frozenset(np.flatnonzero(expected).tolist())
-            actual = checker.Claim(theirs, LET).read(text)
+            actual = checker.Claim.of(theirs, {"text": text, "let": LET}, object)
             assert (type(actual), actual) == (type(expected), expected), (text, game, f, hide)
             truths.add(actual if isinstance(actual, bool | None) else "other")
     assert truths == {True, False, None, "other"}
@@ -127,16 +100,25 @@ def test_a_finding_is_accepted_exactly_when_the_game_settles_its_question(seed):
     random, outcomes = Random(seed), []
     for _ in range(80):
         game = random_game(random)
-        test, assume = (Condition.parse(random_text(random, "T"), LET) for _ in range(2))
+        test, assume = (Condition.parse(random_text(random, "T", game.shape), LET) for _ in range(2))
         assume = random.choice([assume, Condition.parse(None)])
         goal = Objective.of(random.choice(["q-minus", "q-plus"]), random.choice(["pne", "abr", "ss"]), assume)
-        subject = random.choice([goal, Claim(test, assume), Claim(test, assume, exists=True)])
+        sense, number = random.choice(list(Sense)), random_text(random, "N", game.shape)
+        subject = random.choice(
+            [
+                goal,
+                Objective.parse(number, LET, assume, sense),
+                Claim(test, assume),
+                Claim(test, assume, exists=True),
+            ]
+        )
         game_class = random.choice([c for c in CLASSES if in_class(game, c) or random.random() < 0.2])
-        space = Space.parse(game_class, game.shape, random.choice([None, 1]), random_links(random, game))
+        links = random_links(random, game), random.choice([None, random_links(random, game)])
+        space = Space.parse(game_class, game.shape, random.choice([None, 1]), *links)
         f = random.choice([*definitions.EVALUATORS, "every", "every-bounded"])
         question = Question(subject, space, parse_evaluator(f))
         proxy = reduce(game, random.choice(["sum", "min"]), space.hide) if question.needs_proxy else None
-        finding = document(subject, game, f, space.hide, proxy, game_class, space.epsilon)
+        finding = document(subject, game, f, space.hide, proxy, game_class, space.epsilon, coupling=links[1])
         outcomes.append(question.value(Witness(game, proxy)) is not None)
         assert accepted(finding) == outcomes[-1], finding
     assert 10 < sum(outcomes) < 70
@@ -224,7 +206,7 @@ ALTERATIONS = [
     (theorem_5, "game.utilities.2", [], "another shape"),
     (theorem_5, "scope.epsilon", "1/2", "eps is 3/5"),
     (theorem_5, "scope.class", "identical", "not in the class"),
-    (theorem_5, "scope.class", "nice", "not in the class"),
+    (theorem_5, "scope.class", "nice", "is unknown"),
     (theorem_5, "scope.evaluator", "sum", "stochastic potential of Gf"),
     (theorem_5, "scope.evaluator", "every-proxy", "unknown evaluator"),
     (theorem_5, "scope.hide", "1:3", "stochastic potential of Gf"),
@@ -238,8 +220,8 @@ ALTERATIONS = [
     (theorem_5, "certificates.potentials.G.1.1.1", "0", "stochastic potential of G is"),
     (theorem_5, "certificates.potentials", {}, "potential is missing"),
     (theorem_5, "certificates.sorted_dominance", False, "sorted_dominance"),
-    (theorem_5, "provenance.lower_bound", "7/10", "below its lower_bound"),
-    (theorem_5, "provenance.infimum", "7/10", "below its infimum"),
+    (theorem_5, "provenance.lower_bound", "7/10", "passes its lower_bound"),
+    (theorem_5, "provenance.infimum", "7/10", "passes its infimum"),
     (theorem_5, "format", "cxsearch-finding/3", "format"),
     (proposition_9, "kind", "witness", "proxy table"),
     (proposition_9, "value", "0", "value"),
@@ -247,7 +229,7 @@ ALTERATIONS = [
     (proposition_9, "subject.claim.text", "best(optima - optima) > 2", "expected false, actual null"),
     (proposition_9, "subject.claim.text", "ss(reduced('mean')) <= optima", "potential is missing"),
     (proposition_9, "subject.claim.let.k", "0.6", "expected false, actual true"),
-    (proposition_9, "subject.claim.let.k", "k + 1", "too deeply|too long"),
+    (proposition_9, "subject.claim.let.k", "k + 1", "outside the claim language"),
     (proposition_9, "certificates.proxy", None, "proxy table is missing"),
     (proposition_9, "certificates.proxy.utilities.0.0", ["-1", "-1"], "out of bounds"),
     (proposition_9, "certificates.proxy.utilities.0.0", ["0", "1/2"], "hidden action"),
@@ -328,7 +310,11 @@ def test_a_certified_game_needs_sorted_dominance():
         ("True > 1", {}),
         ("0", {}),
         ("eps > 2 # or True", {}),
-        ("eps > 2", {"eps": "0"}),
+        ("W[2, 0] < 0", {}),
+        ("U(0, (0, 0)) < -9", {}),
+        ("any(a < b for a in A for b in A) and False", {}),
+        ("sum(k for k in range(10**9)) < 0", {}),
+        ("eps > 2", {"eps": "3"}),
         ("a0 < 0", {"a60": "2"} | {f"a{k}": f"a{k + 1} * a{k + 1}" for k in range(60)}),
     ],
 )

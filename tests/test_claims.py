@@ -12,6 +12,7 @@ from cxsearch.catalog.statements import catalogue, resolve
 from cxsearch.concepts.quality import Failure
 from cxsearch.language import tree
 from cxsearch.language.evaluate import Evaluation
+from cxsearch.language.expand import expand
 from cxsearch.language.parse import parse
 
 GAME = cx.Game(welfare=[[1, 0], ["3/5", "3/5"]])
@@ -19,7 +20,7 @@ PENNIES = cx.Game([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [[1, 0], [0, 0]])
 
 
 def value(text, game=GAME, **let):
-    return Evaluation(Failure(game, "min"))(parse(text, let, tree.Node))
+    return Evaluation(Failure(game, "min"))(expand(parse(text, let, tree.Node), game.shape))
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_undefined_terms_follow_three_valued_logic(text, expected):
         ("len(G) > 0", "expected a set, but 'G' is a game"),
         ("aligned(G)", "a reduced game"),
         ("eps = 1", "equality is written =="),
-        ("eps ** 2 > 0", "the operators are"),
+        ("eps ^ 2 > 0", "the operators are"),
         ("__import__('os').mkdir('ran')", "outside the claim language"),
         ("open('ran', 'w')", "unknown function"),
         ("G.shape == 1", "outside the claim language"),
@@ -123,7 +124,7 @@ def test_mutated_text_gives_a_value_or_a_clear_error(text, data):
     )
     try:
         outcome = Evaluation(Failure(GAME, "max"))(
-            parse(text[:start] + filler + text[end:], {"k": "5", "e": "1/4"})
+            expand(parse(text[:start] + filler + text[end:], {"k": "5", "e": "1/4"}), GAME.shape)
         )
     except cx.InputError as error:
         outcome = str(error)

@@ -22,7 +22,8 @@ from cxsearch.lemmas.loss_bound import LossBound
 from cxsearch.lemmas.registry import IN_QUERIES, LEMMAS, floor, serving
 from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.found import judged
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Claim, Condition, Objective
 from cxsearch.runtime.budget import Budget
 from cxsearch.search.driver import drive
 from cxsearch.search.minima import Minima
@@ -151,8 +152,8 @@ def test_a_limit_through_the_envelope_is_one_of_q_itself():
 
 
 def test_an_objective_need_not_be_q_and_then_has_no_floor():
-    term = parse("worst(pne(Gf)) - best(pne(G)) - eps", kind=t.NumberTerm)
-    question = Question(Objective(term), Space.parse("identical", "2x2", "1/10"), parse_evaluator("min"))
+    subject = Objective.parse("worst(pne(Gf)) - best(pne(G)) - eps")
+    question = Question(subject, Space.parse("identical", "2x2", "1/10"), parse_evaluator("min"))
     assert floor(question).bound == NOTHING
     contract.check_infimum(question)
     (result,) = drive(Settings.parse({"jobs": 1, "save": False}), lambda r: Minima(r, "", [question], None))

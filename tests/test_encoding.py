@@ -1,5 +1,6 @@
 """The solvers' reading of a claim against the evaluator's."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 from itertools import product
 
@@ -9,15 +10,19 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import cxsearch as cx
+import grammar
 from cxsearch.encoding.givens import Givens
 from cxsearch.encoding.terms import Terms
 from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.engines.scoring import witness_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import CLASSES, Space
+from cxsearch.language import tree as t
+from cxsearch.language.parse import parse
 from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, ONE_CASE
 from cxsearch.problem.bound import Bound
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Claim, Condition, Objective
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.cpsat_grid import Grid
@@ -27,46 +32,6 @@ from cxsearch.solvers.z3_reals import Reals
 from cxsearch.strategies import games
 from cxsearch.witnesses.pattern import Pattern
 
-
-def filled(templates, **parts):
-    return st.builds(str.format, st.sampled_from(templates), **parts)
-
-
-REDUCED = st.sampled_from(["Gf", "Gf", 'reduced("mean")', 'reduced("min", "2:1")'])
-GAMES = st.just("G") | REDUCED
-SETS = st.recursive(
-    st.just("optima") | filled(["pne({g})", "strict_pne({g})", "abr({g})", "ss({g})"], g=GAMES),
-    lambda s: filled(["({a} & {b})", "({a} | {b})", "({a} - {b})"], a=s, b=s),
-    max_leaves=2,
-)
-NUMBERS = st.recursive(
-    st.sampled_from(["0", "1", "1/2", "eps", "1/profiles", "players", "actions(1)"])
-    | filled(["best({s})", "worst({s})", "len({s})"], s=SETS)
-    | filled(["q_minus({c})", "q_plus({c})"], c=st.sampled_from(["pne", "abr", "ss"]))
-    | filled(["mpd({a}, {b})"], a=GAMES, b=GAMES),
-    lambda n: filled(
-        [
-            "({a} + {b})",
-            "({a} - {b})",
-            "({a} * {b})",
-            "({a} / {b})",
-            "min({a}, {b})",
-            "max({a}, {b})",
-            "abs(-{a})",
-        ],
-        a=n,
-        b=n,
-    ),
-    max_leaves=3,
-)
-ORDERS = st.sampled_from(["<", "<=", "==", "!=", ">=", ">"])
-TESTS = st.recursive(
-    filled(["{a} {op} {b}"], a=NUMBERS, op=ORDERS, b=NUMBERS)
-    | filled(["{a} {op} {b}"], a=SETS, op=ORDERS, b=SETS)
-    | filled(["weakly_acyclic({g})", "best_reply_paths_end({g})", "aligned({r})"], g=GAMES, r=REDUCED),
-    lambda x: filled(["not ({a})", "({a}) and ({b})", "({a}) or ({b})", "implies({a}, {b})"], a=x, b=x),
-    max_leaves=2,
-)
 SHAPES = [(2, 2), (3, 2), (2, 3), (1, 2), (2, 1), (2, 2, 2), (5, 2), (2, 5)]
 EVALUATORS = ["max", "min", "mean", "sum", "median", "hurwicz:1/3"]
 FAMILIES = ["every", "every-bounded", "every-proxy"]
@@ -76,11 +41,19 @@ FAMILIES = ["every", "every-bounded", "every-proxy"]
 def spaces(draw, shapes=SHAPES):
     hide = draw(st.sampled_from(["1:2", "1:2", "all:2", "1:2,2:1"]))
     epsilon = draw(st.sampled_from(["1/4", "1/2", None]))
-    return Space.parse(draw(st.sampled_from(list(CLASSES))), draw(st.sampled_from(shapes)), epsilon, hide)
+    shape = draw(st.sampled_from(shapes))
+    weighted = "weighted:" + ",".join(["1/2", "3", "1"][: len(shape)])
+    coupling = draw(st.sampled_from([None, None, "all:all", "2:1"]))
+    return Space.parse(draw(st.sampled_from([*CLASSES, weighted])), shape, epsilon, hide, coupling)
 
 
 def members(space):
-    return games(shape=space.shape, epsilon=space.epsilon, hide=space.hide, game_class=space.game_class)
+    return games(
+        shape=space.shape,
+        epsilon=space.epsilon,
+        hide=space.coupling or space.hide,
+        game_class=space.game_class,
+    )
 
 
 def satisfiable(terms, solver, formula):
@@ -92,16 +65,28 @@ def satisfiable(terms, solver, formula):
 
 @pytest.mark.parametrize("back_end", ["z3", "cpsat"])
 @settings(max_examples=250)
-@given(TESTS, spaces(), st.sampled_from(EVALUATORS + FAMILIES), st.booleans(), st.integers(0, 20), st.data())
-def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evaluator, exists, member, data):
-    claim = Claim(Condition.parse(text), exists=exists and evaluator != "every-proxy")
-    question = Question(claim, space, parse_evaluator(evaluator))
+@given(st.randoms(use_true_random=True), spaces(), st.booleans(), st.integers(0, 20), st.data())
+def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, random, space, exists, member, data):
+    evaluator = random.choice(grammar.evaluators(space.shape, space.links) + FAMILIES)
+    kind, depth = random.choice("NST"), random.choice([0, 1, 1])
+    text = grammar.random_text(random, kind, space.shape, depth)
+    claim = Claim(Condition.parse(text if kind == "T" else f"{text} == {text}", grammar.LET))
+    question = Question(
+        replace(claim, exists=exists and evaluator != "every-proxy"), space, parse_evaluator(evaluator)
+    )
     witness = witness_of(question, data.draw(members(space)), member)
     evaluation = question.evaluation(witness)
     assume(evaluation.failure.reduced is not None)
     model = Model(Budget())
     terms = Terms(Unknowns(model, question, Givens()))
-    truth = terms(claim.test.tree)
+    test = question.expanded(parse(text, grammar.LET, t.Node))
+    # A number or a set is held against the very value that the evaluator gives it.
+    if kind == "N":
+        test = t.Compare(t.Op.EQ, test, t.Constant(evaluation(test) or F(0)))
+    elif kind == "S":
+        states = () if evaluation(test) is None else np.flatnonzero(evaluation(test)).tolist()
+        test = t.Include(t.Op.EQ, test, t.Members(tuple(states)))
+    truth = terms(test)
     model.add(terms.unknowns.equal_to(witness))
     solver = Reals(model)
     if back_end == "cpsat":
@@ -112,8 +97,9 @@ def test_solver_and_evaluator_agree_on_a_fixed_game(back_end, text, space, evalu
         solver = Grid(model, int(np.lcm.reduce([x.denominator for x in entries])))
     readings = {True: truth.true, False: truth.false, None: no(some([truth.true, truth.false]))}
     assert [key for key, formula in readings.items() if satisfiable(terms, solver, formula)] == [
-        claim.test.holds(evaluation)
-    ]
+        evaluation(test)
+    ], text
+    assert satisfiable(terms, solver, truth.defined) == (evaluation(test) is not None), text
 
 
 OBJECTIVES = st.builds(

@@ -168,8 +168,8 @@ def test_a_false_game_is_caught_by_the_judge():
     true = result.pieces[1]
     assert not list(true.faults(result.question))
     for false in (
-        replace(true, infimum=Curve.parse("1 - 3*eps")),
-        replace(true, infimum=Curve.parse("1 - eps")),
+        replace(true, curve=Curve.parse("1 - 3*eps")),
+        replace(true, curve=Curve.parse("1 - eps")),
         replace(true, attained=True),
         replace(true, interval=Interval(F(0), F(1))),
     ):

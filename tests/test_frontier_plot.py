@@ -8,8 +8,9 @@ import pytest
 
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Objective, Question
+from cxsearch.problem.question import Question
 from cxsearch.problem.results import Minimum
+from cxsearch.problem.subjects import Objective
 from cxsearch.report import frontier
 
 
@@ -20,7 +21,7 @@ def cell(shape, **known):
 
 
 def settled(shape, q, **known):
-    return cell(shape, lower_bound=q, infimum=q, **{"value": q} | known)
+    return cell(shape, bound=q, extremum=q, **{"value": q} | known)
 
 
 @pytest.fixture
@@ -41,10 +42,10 @@ def test_an_open_cell_is_an_interval_off_the_solid_line(drawn):
     axes, line, bars = drawn(
         [
             settled("2x2", F(4, 5), value=F(9, 10)),
-            cell("2x3", lower_bound=F(1, 4), value=F(3, 4)),
+            cell("2x3", bound=F(1, 4), value=F(3, 4)),
             settled("2x4", F(1, 2)),
             cell("2x5", value=F(1, 2)),
-            cell("2x6", lower_bound=F(1, 8)),
+            cell("2x6", bound=F(1, 8)),
             cell("2x7", empty=True),
         ]
     )
@@ -54,9 +55,9 @@ def test_an_open_cell_is_an_interval_off_the_solid_line(drawn):
 
 
 def test_many_shapes_stand_by_size_and_a_size_is_settled_only_if_nothing_can_go_lower(drawn):
-    results = [settled("2x3", F(1, 2)), cell("3x2", lower_bound=F(3, 4))]
-    results += [settled("2x4", F(1, 2)), cell("4x2", lower_bound=F(1, 4))]
-    results += [cell((a, b), lower_bound=F(0)) for a in range(5, 45) for b in range(5, 45)]
+    results = [settled("2x3", F(1, 2)), cell("3x2", bound=F(3, 4))]
+    results += [settled("2x4", F(1, 2)), cell("4x2", bound=F(1, 4))]
+    results += [cell((a, b), bound=F(0)) for a in range(5, 45) for b in range(5, 45)]
     axes, line, bars = drawn(results)
     assert line[0] == 0.5 and np.isnan(line[1:]).all() and bars == [(8, 0.25, 0.5)]
     assert len(axes.get_xticks()) < 10 and len(axes.lines) < 20

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import cxsearch as cx
 from cxsearch.games import exact
-from cxsearch.games.evaluators import Family, parse_evaluator
+from cxsearch.games.evaluators import Family
 from cxsearch.games.links import parse_links
 from cxsearch.games.reduction import admits, sorted_dominance
 from cxsearch.games.shapes import parse_shape, shapes_up_to
@@ -161,7 +161,10 @@ def test_links():
     st.randoms(),
 )
 def test_proposition_2(name, pairs, random):
-    f, low = parse_evaluator(name), sorted(x for x, _ in pairs)
+    def f(payoffs):
+        return cx.reduce(cx.Game([[payoffs], [payoffs]], [[1] * len(payoffs)]), name).utilities[0][0, 0]
+
+    low = sorted(x for x, _ in pairs)
     assert f([x + rise for x, rise in pairs]) > f(low) == f(random.sample(low, len(low)))
     assert name == "sum" or low[0] <= f(low) <= low[-1]
 

@@ -14,7 +14,8 @@ from cxsearch.archive.finding import Provenance
 from cxsearch.archive.store import Archive
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Objective
 from cxsearch.pytest_plugin.recognition import Kind, recognise
 
 SCOPE = 'class = "identical"\nshapes = ["2x2"]\nevaluators = ["min"]\n'
@@ -198,7 +199,7 @@ def test_a_claim_that_no_game_tested_fails():
         "from dataclasses import replace\n"
         "cxsearch.verify = lambda *a, **k: [replace(v, verdict='unrefuted') for v in verify(*a, **k)]\n"
     )
-    write({"conftest.py": SAMPLING_ONLY + untested, "sampled.toml": TRUE + 'assume = "eps == 7/97"'})
+    write({"conftest.py": SAMPLING_ONLY + untested, "sampled.toml": TRUE + 'assume = "eps < 0"'})
     assert "sampled: nothing was tested: none of" in pytest_output(status=1)
 
 

@@ -81,8 +81,9 @@ def test_interim_findings_do_not_pile_up_and_go_at_the_end(monkeypatch):
     (result,) = cx.minimize(
         shape="3x2x6",
         evaluator="max",
+        hide="1:2,3:2",
         engine="cpsat",
-        work=4,
+        work=2,
         jobs=1,
         progress=lambda _: seen.append(Archive("findings").paths()),
     )
@@ -127,7 +128,7 @@ def test_in_a_script_sigterm_saves_and_then_takes_its_course():
     script = (
         "import signal, cxsearch as cx\n"
         "stop = lambda _: signal.raise_signal(15)\n"
-        "try: cx.minimize(shape='7x2x7', evaluator='max', engine='cpsat', progress=stop)\n"
+        "try: cx.minimize(shape='7x2x7', epsilon='1/50', evaluator='max', engine='cpsat', progress=stop)\n"
         "finally: print('went on')"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -279,8 +279,8 @@ def test_a_proof_whose_claim_was_edited_to_a_false_one_fails_when_repeated(run):
             "bound is false",
         ),
         ({"shows__lower_bound": "0.8", "shows__infimum": "0.8"}, "actual infimum 9/10"),
-        ({"shows__attained": True, "shows__strict": False}, "the game has Q"),
-        ({"shows__infimum": "0.8"}, "below its lower_bound"),
+        ({"shows__attained": True, "shows__strict": False}, "the game has the value"),
+        ({"shows__infimum": "0.8"}, "passes its lower_bound"),
         ({"shows__infimum": "0.901"}, "not the bound"),
         ({"scope__epsilon": "1/5"}, "bound is false"),
         (

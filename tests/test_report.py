@@ -22,9 +22,10 @@ from cxsearch.commands.analyze import analyze
 from cxsearch.concepts.quality import Failure
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Minimum, Verdict
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import Claim, Condition, Objective
 from cxsearch.report.frontier import frontier_csv, plot_frontier
 from cxsearch.report.reply_graph import plot_best_replies
 from cxsearch.report.terminal import console, show_explanation, show_game
@@ -148,7 +149,7 @@ def test_labels_stay_text_in_a_notebook():
 
 def test_the_csv_is_exact_and_holds_no_formula():
     results = [
-        Minimum(question=question(), value=Fraction(24, 25), lower_bound=Fraction(0), attained=True),
+        Minimum(question=question(), value=Fraction(24, 25), bound=Fraction(0), attained=True),
         Minimum(question=question(evaluator="sum", where="-eps < 0"), finding=Path("=1+1")),
     ]
     first, second = csv.DictReader(io.StringIO(frontier_csv(results)))
@@ -170,7 +171,7 @@ def test_pictures_name_what_they_show():
     plot_welfare(analyze(GAME, ["min", "every"]), "beta.svg")
     assert all(word in unescape(Path("beta.svg").read_text()) for word in ("nominal", "min", "$x_1 & % $"))
     shapes = ("2x2", "2x2x2")
-    plot_frontier([Minimum(question=question(shape=s), lower_bound=Fraction(1, 2)) for s in shapes], "f.svg")
+    plot_frontier([Minimum(question=question(shape=s), bound=Fraction(1, 2)) for s in shapes], "f.svg")
     assert all(
         word in Path("f.svg").read_text() for word in ("Theorem 13", "proved lower bound", "2×2×2 (8)")
     )

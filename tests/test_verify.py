@@ -162,11 +162,11 @@ def test_a_bad_claim_exits_2_and_runs_nothing(run, claim):
 
 
 def test_a_sample_that_misses_the_assumption_says_so(run):
-    line = 'hunt "eps > 0" --assume "eps == 137/1009" --shape 2x2 --jobs 1'
+    line = 'hunt "eps > 0" --assume "eps < 0" --shape 2x2 --jobs 1'
     (result,) = run(f"{line} --engine hypothesis --work 0.1 --json").json["results"]
-    assert (result["verdict"], result["empty"], result["assume"]) == ("unrefuted", [], "eps == 137/1009")
+    assert (result["verdict"], result["empty"], result["assume"]) == ("unrefuted", [], "eps < 0")
     assert result["nonvacuous"] == 0 < result["games"]
-    assert "assuming eps == 137/1009" in run(line).stdout
+    assert "assuming eps < 0" in run(line).stdout
     assert cx.hunt("eps >= 0", shape="2x2", work=0.001, **QUICK)[0].verdict == "unrefuted"
 
 

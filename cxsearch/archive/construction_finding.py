@@ -7,16 +7,16 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading
+from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading, space_of
 from cxsearch.errors import InputError, whole_number
 from cxsearch.games import exact
-from cxsearch.games.evaluators import name_of, parse_evaluator
+from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Column, Instance, Ladder
 from cxsearch.games.shapes import MAX_PROFILES
-from cxsearch.games.space import Space
 from cxsearch.problem.constructions import Construction, Example, Lengths
-from cxsearch.problem.question import Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Objective
 
 _PARTS = ("top", "block", "bottom")
 _LAYOUT = {
@@ -43,8 +43,8 @@ def lengths_of(question: Question, ladder: Ladder) -> Lengths:
     """Ask the independent checker. Nothing else in cxsearch says that a ladder works at every length."""
     from cxsearch import checker
 
-    assert isinstance(question.subject, Objective)
-    q = question.subject.quality
+    q = question.subject.quality if isinstance(question.subject, Objective) else None
+    assert q is not None
     own = checker.Ladder(
         ladder_json(ladder),
         question.space.game_class.name,
@@ -84,7 +84,7 @@ class ConstructionFinding(Entry):
         with reading(path):
             conform(document, _LAYOUT)
             scope, shows = document["scope"], document["shows"]
-            space = Space.parse(scope["class"], scope["shape"], scope["epsilon"], scope["hide"])
+            space = space_of(scope, scope["shape"], scope["epsilon"])
             try:
                 ladder = _ladder(document["ladder"])
                 lengths = Lengths(tuple(map(int, shows["lengths"])), shows["reference"])
@@ -109,9 +109,7 @@ class ConstructionFinding(Entry):
 
     @cached_property
     def question(self) -> Question:
-        assert self.subject is not None
-        with reading(self.path):
-            return Question(self.subject, self.space, parse_evaluator(self.evaluator))
+        return self.asked(self.space)
 
     @property
     def built(self) -> list[Instance]:

@@ -11,13 +11,14 @@ import numpy as np
 
 from cxsearch.archive.entry import FORMAT
 from cxsearch.archive.finding import Provenance
-from cxsearch.archive.proof_finding import Shown
+from cxsearch.archive.proof_finding import Shown, bounds_json
 from cxsearch.concepts.quality import Failure, Measure
 from cxsearch.concepts.registry import STANDARD
 from cxsearch.concepts.solutions import stochastic_potential
 from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
-from cxsearch.games.evaluators import Custom, Evaluator, name_of
+from cxsearch.games.evaluators import Evaluator, name_of
+from cxsearch.games.evaluators.single import Custom
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.reduction import sorted_dominance
@@ -26,7 +27,9 @@ from cxsearch.games.space import Space, epsilon
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.question import ALWAYS, Condition, Objective, Question, Subject, Witness, conditions
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import ALWAYS, Expression, Objective, Subject, terms
 
 _LIBRARIES = ("cxsearch", "hypothesis", "numba", "numpy", "ortools", "z3-solver")
 _WIDTH = 110
@@ -49,8 +52,9 @@ def compose(subject: Subject | None, space: Space, failure: Failure, how: Proven
             "command": how.command,
             "engine": how.engine,
             "seed": how.seed,
-            "lower_bound": exact.text(how.lower_bound),
-            "infimum": exact.text(how.infimum),
+            **bounds_json(
+                subject.sense if isinstance(subject, Objective) else Sense.LEAST, how.lower_bound, how.infimum
+            ),
             "attained": how.attained,
             "versions": _versions(),
         },
@@ -72,9 +76,8 @@ def compose_proof(
         "scope": _scope(question.space, question.evaluator, shapes=list(map(list, shapes))),
         "shows": {
             "vacuous_on": list(map(list, shown.vacuous_on)),
-            "lower_bound": exact.text(shown.lower_bound),
+            **bounds_json(shown.sense, shown.lower_bound, shown.infimum),
             "strict": shown.strict,
-            "infimum": exact.text(shown.infimum),
             "attained": shown.attained,
         },
         "proof": how_proved(proof),
@@ -106,6 +109,7 @@ def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, An
         **shapes,
         "epsilon": bound,
         "hide": space.hide,
+        **({"coupling": space.coupling} if space.coupling else {}),
         "evaluator": name_of(evaluator),
     }
 
@@ -113,12 +117,13 @@ def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, An
 def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     """The parts of a finding that follow from its game."""
     tabulated = failure.reduced if failure.proxy or isinstance(failure.evaluator, Custom) else None
-    q = subject.quality if isinstance(subject, Objective) else None
-    value = failure.bound(q.measure, q.concept) if q else None
+    value = (
+        subject.sense.signed(subject.value(Evaluation(failure))) if isinstance(subject, Objective) else None
+    )
     return {
         "value": exact.text(value),
         "record": {
-            "epsilon": exact.text(epsilon(failure.game, failure.hide)),
+            "epsilon": exact.text(epsilon(failure.game, failure.coupling)),
             "nominal": {c.name: _listed(failure.nominal[c]) for c in STANDARD},
             "reduced": {c.name: _listed(failure.states(c)) for c in STANDARD},
             **{
@@ -148,11 +153,13 @@ def potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     if failure.reduced and not failure.certified:
         games["Gf"] = failure.reduced.game
     evaluation = Evaluation(failure)
-    for condition in conditions(subject) if subject else ():
-        for node in t.walk(condition.tree):
-            match node:
-                case t.Solutions(concept, t.Reduced(f, hide) as term) if f and concept.stable:
-                    games[f"reduced('{f.name}', '{hide or failure.hide}')"] = evaluation(term).reduced.game
+    for node in terms(subject) if subject else ():
+        match node:
+            case t.Solutions(concept, t.Reduced(f, hide) as term) | t.QualityIn(
+                _, concept, t.Reduced(f, hide) as term
+            ) if concept.stable and (f or hide):
+                name = f"reduced('{name_of(f or failure.evaluator)}', '{hide or failure.hide}')"
+                games[name] = evaluation(term).reduced.game
     return {name: stochastic_potential(game).strings() for name, game in games.items()}
 
 
@@ -161,13 +168,15 @@ def _subject(subject: Subject | None) -> tuple[str, dict[str, Any]]:
         return "game", {}
     assume = None if subject.assume.text == ALWAYS.text else _condition(subject.assume)
     if isinstance(subject, Objective):
-        q = subject.quality
-        return "objective", {"measure": q.measure.value, "concept": q.concept.name, "assume": assume}
+        if q := subject.quality:
+            return "objective", {"measure": q.measure.value, "concept": q.concept.name, "assume": assume}
+        greatest = subject.sense is Sense.GREATEST
+        return "objective", {"objective": _condition(subject.source), "maximize": greatest, "assume": assume}
     kind = "witness" if subject.exists else "counterexample"
     return kind, {"name": subject.name, "claim": _condition(subject.test), "assume": assume}
 
 
-def _condition(condition: Condition) -> dict[str, Any]:
+def _condition(condition: Expression) -> dict[str, Any]:
     return {"text": condition.text} | ({"let": dict(condition.let)} if condition.let else {})
 
 

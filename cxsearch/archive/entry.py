@@ -13,10 +13,13 @@ from typing import Any
 from cxsearch.errors import ArchiveError, InputError, brief
 from cxsearch.formats.json_game import from_json
 from cxsearch.games import exact
+from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
 from cxsearch.games.space import Space
-from cxsearch.problem.question import ALWAYS, Claim, Condition, Objective, Subject
+from cxsearch.problem.question import Question
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import ALWAYS, Claim, Condition, Objective, Subject
 
 FORMAT = "cxsearch-finding/2"
 FORMATS = ("cxsearch-finding/1", FORMAT)
@@ -28,6 +31,7 @@ PYTHON = "python:"
 TEXT = str | None
 _CONDITION = {"text": str}
 OBJECTIVE = {"measure": str, "concept": str}
+EXPRESSION = {"objective": _CONDITION, "maximize": bool}
 CLAIM = {"name": TEXT, "claim": _CONDITION}
 
 
@@ -41,7 +45,7 @@ class Entry:
     space: Space
     """Of a proof, the last of its shapes."""
     value: Fraction | None
-    """Q, for an objective."""
+    """An objective's value."""
     document: dict[str, Any] = field(repr=False)
 
     @property
@@ -68,8 +72,15 @@ class Entry:
             return "sets and Q"
         if self._is_claim and subject["name"]:
             return str(subject["name"])
-        head = subject["claim"]["text"] if self._is_claim else "{measure} {concept}".format(**subject)
+        if "objective" in subject:
+            head = f"{self.sense.command} {subject['objective']['text']}"
+        else:
+            head = subject["claim"]["text"] if self._is_claim else "{measure} {concept}".format(**subject)
         return f"{head} where {subject['assume']['text']}" if subject.get("assume") else str(head)
+
+    @property
+    def sense(self) -> Sense:
+        return sense_of(self.document)
 
     @property
     def _is_claim(self) -> bool:
@@ -77,20 +88,32 @@ class Entry:
 
     @cached_property
     def subject(self) -> Subject | None:
-        """In place of a Python predicate stands one that gives the recorded answer."""
+        """In place of a Python function stands one that gives the recorded answer."""
         if self.kind == "game":
             return None
         given, exists = self.document["subject"], self.kind == "witness"
         with reading(self.path):
-            assume = _condition(given["assume"], True) if given.get("assume") else ALWAYS
+            assume = Condition.parse(*_expression(given["assume"], True)) if given.get("assume") else ALWAYS
             if self._is_claim:
-                return Claim(_condition(given["claim"], exists), assume, exists, given["name"])
+                return Claim(
+                    Condition.parse(*_expression(given["claim"], exists)), assume, exists, given["name"]
+                )
+            if "objective" in given:
+                return Objective.parse(*_expression(given["objective"], self.value), assume, self.sense)
             return Objective.of(given["measure"], given["concept"], assume)
 
     @property
     def shows(self) -> str:
         """What it says about all games of its shapes, or about a family of games."""
         return ""
+
+    def asked(self, space: Space) -> Question:
+        """The subject on this space, for an entry that holds no Python function."""
+        assert self.subject is not None
+        with reading(self.path):
+            if not (question := Question(self.subject, space, parse_evaluator(self.evaluator))).encodable:
+                raise InputError("nothing can be proved of a Python function")
+            return question.check()
 
     def read_game(self, tables: dict[str, Any]) -> Game:
         with reading(self.path):
@@ -102,6 +125,14 @@ class Entry:
 def is_claim(document: dict[str, Any]) -> bool:
     kind = document["kind"]
     return kind in ("counterexample", "witness") or (kind == "proof" and "claim" in document["subject"])
+
+
+def sense_of(document: dict[str, Any]) -> Sense:
+    return Sense.GREATEST if document["subject"].get("maximize") else Sense.LEAST
+
+
+def space_of(scope: dict[str, Any], shape: Any, epsilon: str | None) -> Space:
+    return Space.parse(scope["class"], shape, epsilon, scope["hide"], scope.get("coupling"))
 
 
 def load_document(path: Path) -> Any:
@@ -124,7 +155,8 @@ def check_head(path: Path, document: Any) -> None:
         conform(document, {"kind": str, "subject": dict})
         if (kind := document["kind"]) not in KINDS:
             raise InputError(f"the kind {brief(kind)} is unknown")
-        layout = {} if kind == "game" else CLAIM if is_claim(document) else OBJECTIVE
+        objective = EXPRESSION if "objective" in document["subject"] and kind != "construction" else OBJECTIVE
+        layout = {} if kind == "game" else CLAIM if is_claim(document) else objective
         assumption = {"assume": _CONDITION} if document["subject"].get("assume") else {}
         conform(document["subject"], {**layout, **assumption}, "subject.")
 
@@ -151,13 +183,13 @@ def number(text: str | None) -> Fraction | None:
     return None if text is None else exact.rational(text)
 
 
-def _condition(given: dict[str, Any], answer: bool) -> Condition:
+def _expression(given: dict[str, Any], answer: object) -> tuple[Any, dict[str, str]]:
     if given["text"].startswith(PYTHON):
-        return Condition.parse(named(given["text"], lambda _: answer))
+        return named(given["text"], lambda _: answer), {}
     let = given.get("let", {})
     if not isinstance(let, dict) or not all(isinstance(text, str) for text in let.values()):
         raise InputError(f"let cannot be {brief(let)}")
-    return Condition.parse(given["text"], let)
+    return given["text"], let
 
 
 def named(name: str, function: Callable[[Any], Any]) -> Callable[[Any], Any]:

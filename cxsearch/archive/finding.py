@@ -16,17 +16,18 @@ from cxsearch.archive.entry import (
     named,
     number,
     reading,
+    space_of,
 )
-from cxsearch.archive.proof_finding import Shown
+from cxsearch.archive.proof_finding import Shown, read_bounds
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError
 from cxsearch.formats.json_game import NO_SINGLE_GAME
-from cxsearch.games.evaluators import Custom, Evaluator, parse_evaluator
+from cxsearch.games.evaluators import Evaluator, parse_evaluator
+from cxsearch.games.evaluators.single import Custom
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from
 from cxsearch.games.reduction import multisets
-from cxsearch.games.space import Space
 from cxsearch.problem.question import Question, Witness
 
 _LAYOUT = {
@@ -39,8 +40,6 @@ _LAYOUT = {
         "command": str,
         "engine": str,
         "seed": int | None,
-        "lower_bound": TEXT,
-        "infimum": TEXT,
         "attained": bool | None,
     },
 }
@@ -48,7 +47,10 @@ _LAYOUT = {
 
 @dataclass(frozen=True)
 class Provenance:
-    """How a game was found. The last three fields are a solver's, and only `--prove` derives them again."""
+    """How a game was found.
+
+    The last three fields are a solver's, about the value that is minimised. Only `--prove` repeats them.
+    """
 
     command: str
     engine: str
@@ -74,8 +76,8 @@ class Finding(Entry):
         with reading(path):
             conform(document, _LAYOUT)
             scope, how = document["scope"], document["provenance"]
-            space = Space.parse(scope["class"], scope["shape"], scope["epsilon"], scope["hide"])
-            value, bound, infimum = map(number, (document["value"], how["lower_bound"], how["infimum"]))
+            space = space_of(scope, scope["shape"], scope["epsilon"])
+            value, (bound, infimum) = number(document["value"]), read_bounds(document, "provenance")
             if (value is None) == (kind == "objective"):
                 raise InputError("an objective has a value, and no other kind of finding has")
         provenance = Provenance(how["command"], how["engine"], how["seed"], bound, infimum, how["attained"])
@@ -87,7 +89,7 @@ class Finding(Entry):
         how = self.provenance
         if how.lower_bound is None:
             return None
-        return Shown((), how.lower_bound, how.attained is False, how.infimum, how.attained)
+        return Shown((), how.lower_bound, how.attained is False, how.infimum, how.attained, self.sense)
 
     @property
     def shows(self) -> str:
@@ -110,7 +112,9 @@ class Finding(Entry):
     def restated(self) -> Question | None:
         """The question with stand-ins for its Python functions, which are right on this game only."""
         with reading(self.path):
-            return Question(self.subject, self.space, self.failure.evaluator) if self.subject else None
+            return (
+                Question(self.subject, self.space, self.failure.evaluator).check() if self.subject else None
+            )
 
     @cached_property
     def failure(self) -> Failure:
@@ -119,7 +123,7 @@ class Finding(Entry):
             f: Evaluator = (
                 self._lookup() if self.evaluator.startswith(PYTHON) else parse_evaluator(self.evaluator)
             )
-            return Failure(self.game, f, self.space.hide, self.witness.proxy)
+            return Failure(self.game, f, self.space.hide, self.witness.proxy, self.space.coupling)
 
     @cached_property
     def _proxy(self) -> Game | None:
@@ -133,7 +137,7 @@ class Finding(Entry):
         for i, hidden in hidden_from(self.space.links).items():
             rows, proxies = (_rows(game.utilities[i], hidden) for game in (self.game, self._proxy))
             known |= {tuple(sorted(row)): proxy[0] for row, proxy in zip(rows, proxies, strict=True)}
-        return Custom(named(self.evaluator, lambda row: known[row]))
+        return Custom.of(named(self.evaluator, lambda row: known[row]))
 
 
 def _rows(utility: Table, hidden: tuple[int, ...]) -> Any:

@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading
+from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading, sense_of, space_of
 from cxsearch.errors import InputError
 from cxsearch.games import exact
-from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.shapes import Shape
-from cxsearch.games.space import Space
 from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question
+from cxsearch.problem.sense import Sense
 from cxsearch.problem.symbolic import LOW, Affine, Curve, Interval, SymbolicGame
 from cxsearch.text import printed
 
@@ -30,7 +29,6 @@ _PIECE = {
     "to": TEXT,
     "includes_from": bool,
     "includes_to": bool,
-    "infimum": TEXT,
     "attained": bool | None,
     "proved": bool,
     "game": dict | None,
@@ -53,7 +51,7 @@ def piece_json(piece: Piece) -> dict[str, Any]:
         "to": exact.text(interval.high),
         "includes_from": interval.has_low,
         "includes_to": interval.has_high and interval.high is not None,
-        "infimum": piece.infimum and str(piece.infimum),
+        piece.sense.extremum: piece.extremum and str(piece.extremum),
         "attained": piece.attained,
         "proved": piece.proved,
         "game": game,
@@ -70,8 +68,8 @@ def _game(given: dict[str, Any], shape: Shape) -> SymbolicGame:
     return SymbolicGame(shape, entries, tuple(map(Affine.parse, given["delta_below"])), low)
 
 
-def _piece(given: Any, shape: Shape, path: Path) -> Piece:
-    conform({"piece": given}, {"piece": _PIECE})
+def _piece(given: Any, shape: Shape, path: Path, sense: Sense) -> Piece:
+    conform({"piece": given}, {"piece": _PIECE | {sense.extremum: TEXT}})
     high, proof = number(given["to"]), None
     if how := given["proof"]:
         conform(how, {"lemmas": list, "solver": TEXT, "cross_checked": bool}, "proof.")
@@ -80,11 +78,12 @@ def _piece(given: Any, shape: Shape, path: Path) -> Piece:
         Interval(
             exact.rational(given["from"]), high, given["includes_from"], given["includes_to"] or high is None
         ),
-        given["infimum"] and Curve.parse(given["infimum"]),
+        given[sense.extremum] and Curve.parse(given[sense.extremum]).times(sense.sign),
         given["game"] and _game(given["game"], shape),
         given["attained"],
         given["proved"],
         proof,
+        sense=sense,
     )
 
 
@@ -98,15 +97,15 @@ class FormulaFinding(Entry):
         with reading(path):
             conform(document, _LAYOUT)
             scope = document["scope"]
-            space = Space.parse(scope["class"], scope["shape"], None, scope["hide"])
-            pieces = tuple(_piece(given, space.shape, path) for given in document["pieces"])
+            space = space_of(scope, scope["shape"], None)
+            pieces = tuple(
+                _piece(given, space.shape, path, sense_of(document)) for given in document["pieces"]
+            )
         return cls(path, "formula", space, None, document, pieces)
 
     @cached_property
     def question(self) -> Question:
-        assert self.subject is not None
-        with reading(self.path):
-            return Question(self.subject, self.space, parse_evaluator(self.evaluator))
+        return self.asked(self.space)
 
     @property
     def result(self) -> Piecewise:

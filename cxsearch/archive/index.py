@@ -16,7 +16,7 @@ from cxsearch.text import visible
 
 E = TypeVar("E", bound=Entry)
 
-COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "Q")
+COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "value")
 
 _MARK = "<!-- Written by `cxsearch findings index`. Run it again instead of editing. -->"
 _SECTIONS = {
@@ -33,8 +33,9 @@ _SECTIONS = {
 def cells(finding: Entry) -> list[str]:
     """The finding under `COLUMNS`."""
     space, shapes = finding.space, shapes_text(finding.shapes, None)
+    links = space.hide + (f" (ε on {space.coupling})" if space.coupling else "")
     bound = "any" if space.epsilon is None else str(space.epsilon)
-    words = (finding.title, space.game_class.name, finding.evaluator, space.hide, shapes, bound)
+    words = (finding.title, space.game_class.name, finding.evaluator, links, shapes, bound)
     return [*map(visible, words), _quality(finding)]
 
 
@@ -44,16 +45,16 @@ def _quality(finding: Entry) -> str:
     if finding.value is None:
         return ""
     # Sorted dominance fixes the recurrent states, but not which of them are stable.
-    concept = CONCEPTS.get(finding.document["subject"]["concept"])
+    concept = CONCEPTS.get(finding.document["subject"].get("concept"))
     bounded = finding.evaluator.startswith("every") and concept and concept.envelope
     return f"at most {finding.value}" if bounded or finding.kind == "construction" else str(finding.value)
 
 
 _MORE_COLUMNS: dict[str, dict[str, Callable[[Any], str]]] = {
-    "formula": {"infimum": attrgetter("shows")},
+    "formula": {"formula": attrgetter("shows")},
     "construction": {"Q": _quality, "the block": attrgetter("shows")},
     "proof": {"shows": attrgetter("shows"), "by": lambda finding: str(finding.proof)},
-    "objective": {"Q": _quality, "proved for the shape": attrgetter("shows")},
+    "objective": {"value": _quality, "proved for the shape": attrgetter("shows")},
 }
 
 
@@ -106,14 +107,14 @@ def describe(finding: Entry) -> list[str]:
     """What the finding says and how it was found, as labelled lines."""
     subject, how = finding.document["subject"], finding.document["provenance"]
     lines = [finding.id, f"{finding.kind}: {finding.title}"]
-    for key in ("claim", "assume"):
+    for key in ("claim", "objective", "assume"):
         if (condition := subject.get(key)) and (condition["text"] not in finding.title or "let" in condition):
             let = "".join(f", with {name} = {text}" for name, text in condition.get("let", {}).items())
             lines.append(f"{key}: {condition['text']}{let}")
     scope = zip(COLUMNS[1:-1], cells(finding)[1:-1], strict=True)
     lines.append("scope: " + ", ".join(f"{column} {cell}" for column, cell in scope))
     if finding.value is not None:
-        lines.append(f"Q: {_quality(finding)}")
+        lines.append(f"{'value' if 'objective' in subject else 'Q'}: {_quality(finding)}")
     if isinstance(finding, ProofFinding):
         lines += [f"shows: {finding.shows}", f"by: {finding.proof}"]
     elif finding.shows:

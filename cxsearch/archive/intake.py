@@ -15,7 +15,8 @@ from cxsearch.games.links import default_hide
 from cxsearch.games.reduction import reduce
 from cxsearch.games.space import CLASSES, Space
 from cxsearch.games.space import epsilon as least_epsilon
-from cxsearch.problem.question import Condition, Objective, Question, Subject, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Condition, Objective, Subject
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def add(
     epsilon: str | None = None,
     evaluator: Sequence[str] = (),
     hide: str | None = None,
+    coupling: str | None = None,
 ) -> Iterator[Added]:
     """Save what the game shows under each evaluator. The keywords are those of `cxsearch findings add`."""
     cases: list[tuple[Subject | None, Evaluator]]
@@ -50,7 +52,13 @@ def add(
         # A bare expression names no class of its own.
         bare = not statement.claim.name and not claim.lower().endswith(".toml")
         game_class = _narrowest(game) if game_class is None and bare else game_class
-        scope = {"assume": assume, "game_class": game_class, "epsilon": epsilon, "hide": hide}
+        scope = {
+            "assume": assume,
+            "game_class": game_class,
+            "epsilon": epsilon,
+            "hide": hide,
+            "coupling": coupling,
+        }
         instances = statement.instances(evaluator=evaluator, **scope)
         space = instances[0].question(game.shape).space
         cases = [(instance.claim, instance.evaluators[0]) for instance in instances]
@@ -58,8 +66,10 @@ def add(
         hide, subject = default_hide(game.players) if hide is None else hide, None
         if measure or concept or assume:
             subject = Objective.of(measure or "q-minus", concept or "abr", Condition.parse(assume))
-        bound = least_epsilon(game, hide) if epsilon is None else epsilon
-        space = Space.parse(_narrowest(game) if game_class is None else game_class, game.shape, bound, hide)
+        bound = least_epsilon(game, coupling or hide) if epsilon is None else epsilon
+        space = Space.parse(
+            _narrowest(game) if game_class is None else game_class, game.shape, bound, hide, coupling
+        )
         cases = [(subject, f) for f in parse_evaluators(evaluator)]
     for about, f in cases:
         before, outcome = archive.paths(), _save(archive, game, about, space, f, provenance)

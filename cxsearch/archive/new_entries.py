@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import sha256
+from operator import eq
 from pathlib import Path
 from typing import Any
 
 from cxsearch import checker
 from cxsearch.archive.document import compose, compose_proof, facts, layout
-from cxsearch.archive.entry import Entry
+from cxsearch.archive.entry import Entry, sense_of
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import objection, recheck
@@ -24,12 +25,14 @@ from cxsearch.formats.json_game import NO_SINGLE_GAME
 from cxsearch.games.canonical import same_up_to_relabelling
 from cxsearch.games.evaluators import Evaluator, name_of
 from cxsearch.games.game import Game
-from cxsearch.games.links import parse_links
+from cxsearch.games.invariance import Invariance
+from cxsearch.games.links import Links, parse_links
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits, shape_text
 from cxsearch.games.space import Space
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.question import Claim, Objective, Question, Subject, Witness, conditions
-from cxsearch.problem.results import Minimum, Result, Verdict
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.results import Extremum, Result, Verdict
+from cxsearch.problem.subjects import Claim, Objective, Subject
 
 # What saving and showing take, on the slow side: for any entry, and for each payoff of a game.
 QUICK_SAVE, _SECONDS_PER_PAYOFF = 0.002, 1.5e-5
@@ -49,10 +52,12 @@ def _meaning(subject: Subject | None) -> object:
     """A subject without its name and its spelling."""
     if subject is None:
         return None
-    goal = subject.term if isinstance(subject, Objective) else subject.exists
-    return goal, [
-        condition.text if condition.predicate else condition.tree for condition in conditions(subject)
-    ]
+    goal = subject.sense if isinstance(subject, Objective) else subject.exists
+    return goal, subject.trees, [expression.text for expression in subject.expressions if expression.function]
+
+
+def _links(space: Space, players: int) -> tuple[Links, Links]:
+    return parse_links(space.hide, players), parse_links(space.coupling or space.hide, players)
 
 
 def _content_hash(document: dict[str, Any]) -> str:
@@ -101,13 +106,13 @@ class NewEntry:
     def covered_by(self, old: Entry) -> bool:
         """Whether `old` makes this entry redundant, and still checks."""
         space, theirs = self.space, old.space
+        players = max(space.players, theirs.players)
         try:
             return (
                 (old.evaluator, theirs.game_class, theirs.epsilon)
                 == (name_of(self.evaluator), space.game_class, space.epsilon)
                 and self.may_hold(theirs.shape)
-                and parse_links(theirs.hide, max(space.players, theirs.players))
-                == parse_links(space.hide, max(space.players, theirs.players))
+                and _links(theirs, players) == _links(space, players)
                 and _meaning(old.subject) == _meaning(self.subject)
                 and self.adds_nothing_to(old)
                 and self.stands(old)
@@ -166,6 +171,7 @@ class NewEntry:
         about = _word(
             "{measure}-{concept}".format(**subject) if "measure" in subject else subject.get("name") or ""
         )
+        about = sense_of(document).extremum if "objective" in subject else about
         head = "-".join(filter(None, [kind * (kind in NO_SINGLE_GAME or not about), about]))
         shape = _word(shape_text(self.space.shape))
         return f"{head}{self.words}{shape}{self.tag}{_content_hash(document)}", text.encode()
@@ -189,16 +195,25 @@ class NewGame(_WithGame):
     subject = None
 
     def compose(self) -> dict[str, Any]:
-        return compose(None, self.space, Failure(self.game, self.evaluator, self.space.hide), self.provenance)
+        return compose(
+            None,
+            self.space,
+            Failure(self.game, self.evaluator, self.space.hide, None, self.space.coupling),
+            self.provenance,
+        )
 
     def covered_by(self, old: Entry) -> bool:
         """Any finding holds the game's sets and Q, whatever else it says."""
-        same = old.evaluator == name_of(self.evaluator) and old.space.links == self.space.links
+        same = old.evaluator == name_of(self.evaluator) and _links(old.space, old.space.players) == _links(
+            self.space, self.space.players
+        )
         try:
             return (
                 isinstance(old, Finding)
                 and same
-                and same_up_to_relabelling(old.game, self.game)
+                and (same_up_to_relabelling if Invariance.ACTIONS in self.evaluator.invariance else eq)(
+                    old.game, self.game
+                )
                 and _stands(old)
             )
         except ArchiveError:
@@ -235,19 +250,23 @@ class NewFinding(OfQuestion, _WithGame):
         )
 
     def may_hold(self, shape: Shape) -> bool:
-        # That a game of some shape exists is not shown by a smaller one. And a Python function may index the
-        # game, so it is only ever shown the shape that it was written for.
-        if (isinstance(self.subject, Claim) and self.subject.exists) or not self.question.encodable:
-            return shape == self.space.shape
-        return super().may_hold(shape)
+        # A smaller game does not show that one of this shape exists, nor its value unless it can be copied.
+        # A Python function may index the game, so it is only shown the shape that it was written for.
+        subject = self.question.subject
+        carries = (
+            not subject.exists
+            if isinstance(subject, Claim)
+            else Invariance.COPIES in self.question.invariance
+        )
+        return super().may_hold(shape) if carries and self.question.encodable else shape == self.space.shape
 
     def adds_nothing_to(self, old: Entry) -> bool:
-        if not isinstance(old, Finding) or (old.value or 0) > self.value:
+        if not isinstance(old, Finding) or (old.sense.signed(old.value) or 0) > self.value:
             return False
         if self.question.encodable:
             return True
         # Two Python functions can share a name, so the new one is run on the old game.
-        if self.question.value(old.witness) is None:
+        if self.question.value(old.witness) != (old.sense.signed(old.value) or 0):
             return False
         return facts(old.subject, self.question.evaluation(old.witness).failure) == facts(
             old.subject, old.failure
@@ -270,8 +289,8 @@ class NewProof(OfQuestion):
         if result.proof is None:
             return None
         proof = replace(result.proof, parts=())
-        if isinstance(result, Minimum) and (proof.solver or result.infimum is not None):
-            witness = result.witness if result.infimum is not None else None
+        if isinstance(result, Extremum) and (proof.solver or result.extremum is not None):
+            witness = result.witness if result.extremum is not None else None
             return cls(result.question, (result.shape,), Shown.of(result), proof, witness, provenance)
         if isinstance(result, Verdict) and not result.witness:
             shapes = tuple(shape for shape in result.searched if shape in result.proved + result.empty)

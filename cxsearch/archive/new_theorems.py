@@ -41,7 +41,8 @@ class NewConstruction(_Theorem):
             (largest.shape, largest.epsilon) if largest else (self.instances[0].ladder.shape(1), None)
         )
         self.question = replace(
-            self.question, space=replace(self.question.space, shape=shape, epsilon=eps, hide=LINK)
+            self.question,
+            space=replace(self.question.space, shape=shape, epsilon=eps, hide=LINK, coupling=None),
         )
         super().__post_init__()
 
@@ -115,7 +116,7 @@ class NewFormula(_Theorem):
         return {
             "epsilon": str(eps),
             "delta": str(piece.game.small_delta(eps)),
-            "value": str(self.question.value(Witness(failure.game))),
+            "value": str(self.question.sense.signed(self.question.value(Witness(failure.game)))),
             "potentials": potentials(self.subject, failure),
         }
 
@@ -124,7 +125,7 @@ class NewFormula(_Theorem):
 
     def adds_nothing_to(self, old: Entry) -> bool:
         def said(p: Piece) -> object:
-            return p.interval, p.infimum, p.attained, p.proved, p.proof and how_proved(p.proof)
+            return p.interval, p.curve, p.attained, p.proved, p.proof and how_proved(p.proof)
 
         same = isinstance(old, FormulaFinding) and list(map(said, old.pieces)) == list(map(said, self.pieces))
         return same and self.is_unedited(old)

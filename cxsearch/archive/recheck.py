@@ -16,8 +16,9 @@ from cxsearch.errors import CxsearchError
 from cxsearch.games.evaluators import Family
 from cxsearch.games.game import Game
 from cxsearch.games.reduction import admits
-from cxsearch.games.space import Space, epsilon
-from cxsearch.problem.question import Claim, Question, Witness
+from cxsearch.games.space import Space
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Claim
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _proof_differences(finding: ProofFinding) -> Iterator[str]:
     if (value := question.value(finding.witness)) is None:
         yield objection(question, finding.witness)
     elif shown.bound.covers(value) or (shown.attained and value != shown.infimum):
-        yield f"shows: expected {shown.text}, but the game has Q = {value}"
+        yield f"shows: expected {shown.text}, but the game has the value {shown.sense.signed(value)}"
 
 
 def _differences(place: str, recorded: Any, derived: Any) -> Iterator[str]:
@@ -83,7 +84,7 @@ def outside(game: Game, space: Space) -> str | None:
         return "the game does not have the shape asked for"
     if game not in space.game_class:
         return f"the game is not in the class {space.game_class.name!r}"
-    if space.epsilon is not None and (least := epsilon(game, space.hide)) > space.epsilon:
+    if space.epsilon is not None and (least := space.eps_of(game)) > space.epsilon:
         return f"eps is {least}, above {space.epsilon}"
     return None
 
@@ -104,4 +105,6 @@ def objection(question: Question, witness: Witness) -> str:
     if isinstance(subject, Claim):
         actual = {True: "true", False: "false", None: "undefined"}[subject.test.holds(evaluation)]
         return f"{subject.test.text}: expected {str(subject.exists).lower()}, actual {actual}"
-    return "Q is undefined" + (", or sorted dominance fails" if question.certified else "")
+    return f"{'Q' if subject.quality else subject.source.text} is undefined" + (
+        ", or sorted dominance fails" if question.certified else ""
+    )

@@ -9,7 +9,7 @@ from cxsearch.errors import choice
 from cxsearch.games.evaluators import name_of, parse_evaluator
 from cxsearch.games.shapes import parse_shape
 from cxsearch.games.space import parse_class
-from cxsearch.language.parse import plain
+from cxsearch.source import plain
 
 
 def select(
@@ -51,5 +51,5 @@ def _claim(finding: Entry) -> set[object]:
 def _words(finding: Entry) -> set[object]:
     """An objective's concept, or the words of a claim and of its `let` names."""
     subject = finding.document["subject"]
-    text = str(subject.get("concept") or subject.get("claim"))
+    text = str(subject.get("concept") or subject.get("claim") or subject.get("objective"))
     return {*re.findall("[a-z]+", text), *re.findall(r"\w+", text)}

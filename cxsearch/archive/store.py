@@ -211,7 +211,7 @@ def _read_once(path: Path, version: object) -> Entry | None:
 
 def _merit(path: Path) -> tuple[Fraction | int, int]:
     old = _stored(path)
-    return (old.value or 0, old.profiles) if old else (0, 0)
+    return (old.sense.signed(old.value) or 0, old.profiles) if old else (0, 0)
 
 
 def _covers(path: Path, entry: "NewEntry") -> bool:

@@ -4,8 +4,10 @@ from fractions import Fraction
 
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.games.classes.identical import IDENTICAL
-from cxsearch.games.evaluators import Custom, name_of
-from cxsearch.problem.question import Objective, Question
+from cxsearch.games.evaluators import name_of
+from cxsearch.games.evaluators.single import Custom
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Objective
 
 
 def paper_bound(question: Question) -> Fraction | None:
@@ -21,13 +23,14 @@ def paper_promise(question: Question) -> tuple[str, Fraction] | None:
     so a bound for `max` holds for it too. Which player has which number does not matter to either proof.
     """
     subject, space = question.subject, question.space
-    if not isinstance(subject, Objective) or subject.quality.concept != SS or space.epsilon is None:
+    q = subject.quality if isinstance(subject, Objective) else None
+    if q is None or q.concept != SS or space.epsilon is None or not set(space.links) <= set(space.coupled):
         return None
     evaluator = "max" if question.certified else name_of(question.evaluator)
     hidden_from_all = len({j for _, j in space.links}) == 1 and len(space.links) == space.players - 1
     if space.game_class == IDENTICAL and hidden_from_all and evaluator in ("max", "hurwicz:1"):
         return "Theorem 12", max(Fraction(0), 1 - space.epsilon)
-    bounded = evaluator != "sum" and not isinstance(question.evaluator, Custom)
+    bounded = evaluator != "sum" and not (isinstance(question.evaluator, Custom) or question.remarks)
     if space.game_class.exact_potential and len(space.links) == 1 and bounded:
         # The least k with |A| < k makes k − 1 the number of profiles.
         return "Theorem 13", max(Fraction(0), 1 - 8 * space.epsilon * space.profiles)

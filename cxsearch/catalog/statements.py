@@ -16,8 +16,9 @@ from cxsearch.games.space import Space
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import constant
 from cxsearch.language.parse import parse
-from cxsearch.problem.question import Claim, Condition, Predicate, Question, Witness, uses_evaluator
+from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.statement import Statement, load_statement
+from cxsearch.problem.subjects import Claim, Condition, Predicate, uses_evaluator
 
 ClaimLike = str | PathLike[str] | Statement | Predicate
 
@@ -41,7 +42,7 @@ def in_catalogue(statement: Statement) -> bool:
     if statement.name not in _files():
         return False
     theirs = load_statement(_files()[statement.name])
-    scopes = [(s.claim, s.game_class, s.hide, s.epsilon) for s in (statement, theirs)]
+    scopes = [(s.claim, s.game_class, s.hide, s.coupling, s.epsilon) for s in (statement, theirs)]
     covered = set(statement.evaluators) <= set(theirs.evaluators) or not uses_evaluator(statement.claim)
     return scopes[0] == scopes[1] and covered
 
@@ -55,8 +56,7 @@ def _own_file(path: Path) -> Statement:
 def resolve(claim: ClaimLike, let: Mapping[str, str] | None = None, exists: bool = False) -> Statement:
     """The statement that a catalogue name, a TOML file, an expression or a predicate stands for."""
     if (statement := _stored(claim)) is None:
-        names = {name: str(text) for name, text in (let or {}).items()}
-        return Statement(Claim(Condition.parse(cast(Predicate, claim), names), exists=exists))
+        return Statement(Claim(Condition.parse(cast(Predicate, claim), let), exists=exists))
     if let or exists:
         raise InputError(f"let and exists go with an expression; {statement.name} has its own, in its file")
     return statement
@@ -91,7 +91,7 @@ def constructed(statement: Statement) -> list[tuple[Fraction, bool]]:
             raise InputError(f"the construction's parameter {recipe.parameter!r} must be a constant")
         game = paper_game(recipe.game, parameter)
         test, assume = (Condition.parse(condition.text, let) for condition in (claim.test, claim.assume))
-        space = Space.parse(statement.game_class, game.shape, None, statement.hide)
+        space = Space.parse(statement.game_class, game.shape, None, statement.hide, statement.coupling)
         question = Question(replace(claim, test=test, assume=assume), space, statement.evaluators[0])
         outcomes.append((value, question.value(Witness(game)) is not None))
     return outcomes

@@ -14,6 +14,7 @@ from cxsearch.cli.common import CLOSED_PIPE, INTERRUPTED, report_error
 
 _COMMANDS = (
     "minimize",
+    "maximize",
     "formula",
     "construct",
     "hunt",
@@ -24,12 +25,13 @@ _COMMANDS = (
     "findings",
     "report",
 )
+_SHARED_MODULES = {"maximize": "minimize"}
 # At Python's default of 700, a short command keeps searching its own imports for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
-    """Each command is the function of its name in the module of its name."""
+    """Each command is the function of its name in the module of its name, unless it shares another."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -37,7 +39,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"cxsearch.cli.{cmd_name}"), cmd_name)
+        module = import_module(f"cxsearch.cli.{_SHARED_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -30,6 +30,10 @@ class Command(click.Command):
         return super().parse_args(ctx, args)
 
 
+def _joined(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    return ",".join(given) if given else None
+
+
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Write one JSON document to standard output."
 )
@@ -42,15 +46,23 @@ evaluator_option = click.option(
     "--evaluator",
     multiple=True,
     metavar="E",
-    help="max, min, mean, sum, median, hurwicz:A, every, every-bounded or every-proxy; repeat for several. "
+    help="max, min, mean, sum, median, hurwicz:A, owa:W1,W2,..., assume:K, belief:P0,P1,..., "
+    "an expression in x, every, every-bounded or every-proxy; repeat for several. "
     "[default: max, min, mean, sum]",
 )
 hide_option = click.option(
     "--hide",
     multiple=True,
-    callback=lambda context, option, given: ",".join(given) if given else None,
+    callback=_joined,
     metavar="LINKS",
     help="Who cannot see whom, as in 1:2,2:1, all:2, 1:all or none; repeats add up. [default: 1:2]",
+)
+coupling_option = click.option(
+    "--coupling",
+    multiple=True,
+    callback=_joined,
+    metavar="LINKS",
+    help="The links that eps is taken over, and --epsilon binds. [default: those of --hide]",
 )
 
 

@@ -12,6 +12,7 @@ from cxsearch.errors import InputError
 
 @click.command(cls=Command)
 @searching.quality_options
+@searching.class_option
 @click.option(
     "--epsilon",
     multiple=True,

@@ -11,6 +11,7 @@ import click
 from cxsearch.cli.common import (
     FOUND,
     Command,
+    coupling_option,
     emit,
     evaluator_option,
     findings_option,
@@ -213,6 +214,7 @@ def check(
 @click.option("--epsilon", metavar="E", help="A catalogue game's parameter; for a file, the scope's bound.")
 @evaluator_option
 @hide_option
+@coupling_option
 @keep_digits_option
 def add(source: str, findings: str | None, as_json: bool, **options: Any) -> None:
     """Archive GAME, a file or a catalogue name.

@@ -6,27 +6,29 @@ from typing import Any
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, NO_PROOF, Command, emit, evaluator_option, hide_option
+from cxsearch.cli.common import FINE, NO_PROOF, Command, emit
 
 
 @click.command(cls=Command)
 @searching.quality_options
-@searching.where_option
-@evaluator_option
-@hide_option
+@searching.expression_options
+@searching.scope_options
 @searching.shape_option
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Draw Q against ε, as .png, .svg or .pdf.",
+    help="Draw the formula against ε, as .png, .svg or .pdf.",
 )
 @click.option("--require-proof", is_flag=True, help="Exit 3 if a piece is not proved.")
 @searching.proof_options
 @searching.budget_options
 @searching.archive_options
 def formula(as_json: bool, plot: Path | None, require_proof: bool, **options: Any) -> None:
-    """Find and prove the infimum of Q at every ε, with a symbolic witness. The default shape is 2x2x2."""
+    """Find and prove an infimum or a supremum at every ε, with a symbolic witness.
+
+    The default objective is Q, and the default shape 2x2x2.
+    """
     from cxsearch.formats.atomic import write_atomically
     from cxsearch.formats.outputs import check_output
     from cxsearch.report.figure import picture_format

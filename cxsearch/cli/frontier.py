@@ -12,17 +12,28 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command(cls=Command)
-@searching.objective_options
+@searching.quality_options
+@searching.expression_options
+@searching.scope_options
+@click.option(
+    "--graphs",
+    multiple=True,
+    metavar="all|LINKS",
+    help="In place of --hide, rank all sets of links, or those named; repeat for several.",
+)
+@searching.epsilons_option
 @searching.shapes_options
 @click.option("--players", type=click.IntRange(2), metavar="N", help="Without --shape, only so many players.")
-@click.option("--target", metavar="Q", help="Look for the smallest shape with Q at or below this.")
+@click.option("--target", metavar="V", help="Look for the smallest shape that reaches this value.")
 @click.option("--csv", type=_FILE, metavar="FILE", help="Write the table as CSV.")
-@click.option("--plot", type=_FILE, metavar="FILE", help="Draw the frontier, as .png, .svg or .pdf.")
+@click.option(
+    "--plot", type=_FILE, metavar="FILE", help="Draw the frontier or the worst graphs, as .png, .svg or .pdf."
+)
 @searching.proof_options
 @searching.budget_options
 @searching.archive_options
 def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any) -> None:
-    """Map the worst case over shapes, evaluators and ε.
+    """Map the worst case over shapes, links, evaluators and ε.
 
     Run the same command again to resume it.
     """
@@ -37,18 +48,18 @@ def frontier(as_json: bool, csv: Path | None, plot: Path | None, **options: Any)
         check_output(plot)
 
     def show(results: searching.Results) -> None:
-        from cxsearch.commands.minimize import parse_target
+        from cxsearch.games.exact import rational
         from cxsearch.report import minima
         from cxsearch.report.frontier import frontier_csv, plot_frontier
         from cxsearch.report.terminal import console
 
-        target = parse_target(options["target"])
+        target = None if options["target"] is None else rational(options["target"])
         # A closed terminal must not cost the files, nor a full disk the table.
         try:
             if as_json:
                 emit({"results": [minima.as_json(result, target) for result in results]})
             elif target is None:
-                minima.show_table(console(), results)
+                minima.show_table(console(), results, ranked=bool(options["graphs"]))
             else:
                 minima.show_smallest(console(), results, target)
         finally:

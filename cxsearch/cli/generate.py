@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, FOUND, Command, emit, hide_option, warn
+from cxsearch.cli.common import FINE, FOUND, Command, coupling_option, emit, hide_option, warn
 from cxsearch.text import visible
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 @click.option("--count", type=int, default=10, show_default=True, metavar="N", help="How many games.")
 @click.option("--where", metavar="EXPR", help="A condition that each game meets.")
 @click.option("--evaluator", metavar="E", help="The evaluator that Gf means in --where. [default: max]")
+@searching.let_option
 @hide_option
+@coupling_option
 @click.option(
     "--out",
     required=True,

@@ -1,4 +1,4 @@
-"""`cxsearch minimize`: the main job."""
+"""`cxsearch minimize`, the main job, and `cxsearch maximize`."""
 
 from typing import Any
 
@@ -7,17 +7,42 @@ import click
 from cxsearch.cli import searching
 from cxsearch.cli.common import Command, emit
 
+_options = searching.together(
+    searching.scope_options,
+    searching.epsilons_option,
+    searching.shape_option,
+    click.option("--target", metavar="V", help="Stop at the first game that reaches this value."),
+    searching.proof_options,
+    searching.budget_options,
+    searching.archive_options,
+)
+
 
 @click.command(cls=Command)
-@searching.objective_options
-@searching.shape_option
-@click.option("--target", metavar="Q", help="Stop at the first game with Q at or below this.")
-@searching.proof_options
-@searching.budget_options
-@searching.archive_options
-def minimize(as_json: bool, **options: Any) -> None:
-    """Find the worst game under each evaluator, and prove how bad it can get. The default shape is 2x2x2."""
+@click.argument("objective", metavar="[EXPR]", required=False)
+@searching.quality_options
+@_options
+def minimize(**options: Any) -> None:
+    """Find the worst game under each evaluator, and prove how bad it can get.
 
+    EXPR is a number of the claim language, such as "poa(Gf)". Without it, Q is minimised. The default
+    shape is 2x2x2.
+    """
+    _search("minimize", **options)
+
+
+@click.command(cls=Command)
+@click.argument("objective", metavar="EXPR")
+@_options
+def maximize(**options: Any) -> None:
+    """Find the game with the greatest value of EXPR, and prove how great it can get.
+
+    EXPR is a number of the claim language, such as "mpd(G, Gf)". The default shape is 2x2x2.
+    """
+    _search("maximize", **options)
+
+
+def _search(name: str, as_json: bool, **options: Any) -> None:
     def show(results: searching.Results) -> None:
         from cxsearch.report import minima
         from cxsearch.report.terminal import console
@@ -28,4 +53,4 @@ def minimize(as_json: bool, **options: Any) -> None:
             minima.show_witnesses(console(), results)
             minima.show_table(console(), results)
 
-    searching.run("minimize", (), options, show)
+    searching.run(name, (), options, show)

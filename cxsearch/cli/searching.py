@@ -12,6 +12,7 @@ from cxsearch.cli.common import (
     BAD_INPUT,
     FINE,
     SIGNALLED,
+    coupling_option,
     evaluator_option,
     findings_option,
     hide_option,
@@ -29,7 +30,7 @@ PLOT_SECONDS = 1
 """For loading Matplotlib and drawing."""
 
 
-def _together(*options: Decorator) -> Decorator:
+def together(*options: Decorator) -> Decorator:
     def apply(command: Any) -> Any:
         for option in reversed(options):
             command = option(command)
@@ -49,53 +50,60 @@ class_option = click.option(
     "--class",
     "game_class",
     metavar="C",
-    help="identical, potential, marginal or general. [default: potential]",
+    help="identical, potential, marginal, weighted:W1,W2,..., ordinal or general. [default: potential]",
 )
-quality_options = _together(
+let_option = click.option(
+    "--let",
+    multiple=True,
+    callback=_names,
+    metavar="NAME=EXPR",
+    help="Name an expression, as in k=profiles+1 or f(a)=W(a)-U(1,a); repeat for several.",
+)
+quality_options = together(
     click.option("--measure", metavar="M", help="q-minus or q-plus. [default: q-minus]"),
     click.option("--concept", metavar="C", help="pne, abr or ss. [default: abr]"),
-    class_option,
 )
-where_option = click.option("--where", metavar="EXPR", help="Search only the games that meet this condition.")
-objective_options = _together(
-    quality_options,
-    where_option,
-    click.option(
-        "--epsilon",
-        multiple=True,
-        metavar="E",
-        help="The most that eps may be, or any; repeat for several. [default: 1/10]",
-    ),
+expression_options = together(
+    click.option("--objective", metavar="EXPR", help="A number of the claim language, in place of Q."),
+    click.option("--maximize", is_flag=True, help="Look for the greatest value, and not the least."),
+)
+scope_options = together(
+    class_option,
+    click.option("--where", metavar="EXPR", help="Search only the games that meet this condition."),
+    let_option,
     evaluator_option,
     hide_option,
+    coupling_option,
+)
+epsilons_option = click.option(
+    "--epsilon",
+    multiple=True,
+    metavar="E",
+    help="The most that eps may be, or any; repeat for several. "
+    "[default: 1/10 if the objective involves the failure]",
 )
 shape_option = click.option(
     "--shape", multiple=True, metavar="S", help="Actions per player, as in 2x2x2; repeat for several."
 )
-shapes_options = _together(
+shapes_options = together(
     shape_option,
     click.option(
         "--max-profiles", type=click.IntRange(1), metavar="N", help="Take all shapes up to this size."
     ),
 )
-claim_options = _together(
+claim_options = together(
     click.option("--assume", metavar="EXPR", help="Consider only the games that meet this condition."),
-    click.option(
-        "--let",
-        multiple=True,
-        callback=_names,
-        metavar="NAME=EXPR",
-        help="Name an expression; repeat for several.",
-    ),
+    let_option,
     click.option("--exists", is_flag=True, help="The expression is claimed of some game, and not of all."),
     class_option,
     shapes_options,
     click.option("--epsilon", metavar="E", help="Consider only the games with eps at most this, or any."),
     evaluator_option,
     hide_option,
+    coupling_option,
     click.option("--require-proof", is_flag=True, help="Exit 3 if a claim is neither settled nor proved."),
 )
-proof_options = _together(
+proof_options = together(
     click.option(
         "--without",
         multiple=True,
@@ -107,7 +115,7 @@ proof_options = _together(
         "--queries", metavar="DIR", help="Export each proof to a folder there, as SMT-LIB with a page."
     ),
 )
-time_options = _together(
+time_options = together(
     click.option(
         "--time", metavar="SECONDS", help="Wall clock for the whole command. [default: 60; verify: 100]"
     ),
@@ -119,13 +127,13 @@ time_options = _together(
     click.option("--seed", type=int, metavar="N", help="[default: 0]"),
     json_option,
 )
-budget_options = _together(
+budget_options = together(
     click.option(
         "--engine", metavar="E", help="auto, hypothesis, anneal, cpsat, ladder or z3. [default: auto]"
     ),
     time_options,
 )
-archive_options = _together(
+archive_options = together(
     findings_option,
     click.option(
         "--save/--no-save", default=True, help="Whether to archive witnesses and proofs. [default: save]"

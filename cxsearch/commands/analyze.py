@@ -19,7 +19,8 @@ from cxsearch.games.evaluators import EvaluatorLike, name_of, parse_evaluators
 from cxsearch.games.exact import Mask, Number
 from cxsearch.games.four_cycles import FourCycle, four_cycle
 from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, default_hide, parse_hide
+from cxsearch.games.links import HideLike, default_hide, parse_hide, parse_links
+from cxsearch.games.reduction import remarks
 from cxsearch.games.shapes import Profile
 
 
@@ -56,6 +57,12 @@ class Reduction(Outcome):
     q_minus: Mapping[str, Fraction | None]
     q_plus: Mapping[str, Fraction | None]
     failure: Failure = field(repr=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """In what ways the evaluator falls short of Definition 1."""
+        game = self.failure.game
+        return remarks(self.failure.evaluator, parse_links(self.failure.hide, game.players), game.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +110,7 @@ class Analysis(Displayed):
             "results": [
                 {
                     "evaluator": result.evaluator,
+                    **({"notes": result.notes} if result.notes else {}),
                     **_outcome_json(result),
                     "q_minus": {concept: exact.text(q) for concept, q in result.q_minus.items()},
                     "q_plus": {concept: exact.text(q) for concept, q in result.q_plus.items()},

@@ -11,7 +11,8 @@ from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, ShapeLike, check_size
 from cxsearch.games.space import Space
-from cxsearch.problem.question import Claim, Condition, Predicate, Question
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Claim, Condition, Let, Predicate
 from cxsearch.search.collecting import Collecting
 from cxsearch.search.driver import drive
 from cxsearch.search.settings import Options, Settings
@@ -28,6 +29,8 @@ def generate(
     where: str | Predicate | None = None,
     evaluator: EvaluatorLike = "max",
     hide: HideLike = "1:2",
+    coupling: HideLike | None = None,
+    let: Let | None = None,
     found: Callable[[Game], None] = lambda game: None,
     **options: Unpack[Options],
 ) -> tuple[Game, ...]:
@@ -37,9 +40,9 @@ def generate(
     """
     if (count := whole_number(count, "count")) > MAX_COUNT:
         raise LimitError(f"{count:,} games asked for; the limit is {MAX_COUNT:,}")
-    space, settings = Space.parse(game_class, shape, epsilon, hide), Settings.parse(options)
-    claim = Claim(Condition.parse(where), exists=True)
-    question = Question(claim, space, parse_evaluator(evaluator), settings.without)
+    space, settings = Space.parse(game_class, shape, epsilon, hide, coupling), Settings.parse(options)
+    claim = Claim(Condition.parse(where, let), exists=True)
+    question = Question(claim, space, parse_evaluator(evaluator), settings.without).check()
     if settings.engine in ("anneal", "ladder", "z3"):
         raise InputError(f"generate has no {settings.engine} engine; choose from auto, hypothesis, cpsat")
     settings.check(question)

@@ -14,8 +14,9 @@ from cxsearch.games.exact import Number
 from cxsearch.games.shapes import shape_text
 from cxsearch.lemmas.registry import LEMMAS, floor
 from cxsearch.problem.formulas import cells
-from cxsearch.problem.question import Claim, Question, Witness
+from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import Claim
 from cxsearch.search.campaign import bounding
 from cxsearch.search.driver import drive
 from cxsearch.search.hunting import Hunts, Plan
@@ -57,7 +58,7 @@ def _claim(entry: ProofFinding, without: frozenset[str], settings: Settings) -> 
     assert isinstance(first.subject, Claim)
     space, shapes = first.space, tuple(sorted(entry.shapes, key=prod))
     scope = space.game_class, (first.evaluator,), space.hide, space.epsilon
-    plan = Plan(Statement(first.subject, *scope, without=tuple(without)), shapes)
+    plan = Plan(Statement(first.subject, *scope, without=tuple(without), coupling=space.coupling), shapes)
     settings.check(*entry.questions)
     (verdict,) = drive(settings, lambda resources: Hunts(resources, [plan], from_archive=False))
     if verdict.game:
@@ -86,9 +87,7 @@ def _formula(entry: FormulaFinding, settings: Settings) -> list[str]:
         for old in (piece for piece in said if eps in piece.interval):
             points = map(cell.share, (Fraction(1, 4), Fraction(1, 2), Fraction(3, 4)))
             # Two ratios of lines that agree at three points are equal.
-            same = all(
-                (old.infimum and old.infimum.at(x)) == (new.infimum and new.infimum.at(x)) for x in points
-            )
+            same = all((old.curve and old.curve.at(x)) == (new.curve and new.curve.at(x)) for x in points)
             if not (new.proved and same and old.attained in (None, new.attained)):
                 actual = f"actual {new.words}, attained: {new.attained}" if new.proved or not same else _LATE
                 differences.append(f"for {cell}: expected {old.words}, {actual}")
@@ -100,12 +99,13 @@ def _bound(question: Question, shown: Shown, witness: Witness | None, settings: 
     if floor(bounding(question)).bound < shown.bound:
         settings = replace(settings, engine="z3")
     (result,) = drive(settings, lambda resources: Repeating(resources, question, shown, witness))
-    if result.value is not None and shown.bound.covers(result.value):
-        return [f"the bound is false: this game has Q = {result.value}: {result.game!r}"]
-    if result.infimum is not None and result.infimum < shown.bound.value:
-        return [f"the bound is false: the infimum is {result.infimum}"]
+    if shown.is_broken_by(result.value):
+        return [f"the bound is false: this game has the value {result.value}: {result.game!r}"]
+    extremum, word = shown.sense.signed(result.extremum), shown.sense.extremum
+    if result.unbounded or (extremum is not None and extremum < shown.bound.value):
+        return [f"the bound is false: the {word} is {'infinite' if result.unbounded else result.extremum}"]
     if shown.follows_from(result):
         return []
-    if result.infimum is not None and result.infimum != shown.infimum:
-        return [f"expected {shown.text}, actual infimum {result.infimum}"]
+    if extremum is not None and extremum != shown.infimum:
+        return [f"expected {shown.text}, actual {word} {result.extremum}"]
     return [f"expected {shown.text}, {_LATE}"]

@@ -1,25 +1,29 @@
 """`hunt` and `verify`: verdicts on claims."""
 
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Any, Unpack
 
 from cxsearch.catalog.statements import ClaimLike, catalogue, in_catalogue, resolve
+from cxsearch.errors import LimitError, ShapeError
 from cxsearch.games.evaluators import EvaluatorLike, name_of
 from cxsearch.games.exact import Number
 from cxsearch.games.links import HideLike
 from cxsearch.games.shapes import Shape, Shapes, parse_shapes, shape_text, shapes_to_search
 from cxsearch.lemmas.registry import parse_without
-from cxsearch.problem.question import ALWAYS, Predicate, players_needed
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import ALWAYS, Predicate
 from cxsearch.search.driver import drive
 from cxsearch.search.hunting import Hunts, Plan
 from cxsearch.search.settings import Options, Settings
 
 # How far a search goes by default: for a proof, and for a witness.
 PROOF_PROFILES, HUNT_PROFILES = 8, 64
+# A claim with an index that is wrong on every shape should not keep its author waiting.
+_SECONDS_TO_FIT = 0.4
 
 
 def hunt(
@@ -34,6 +38,7 @@ def hunt(
     epsilon: Number | None = None,
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     hide: HideLike | None = None,
+    coupling: HideLike | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
     """Look for a counterexample, shapes smallest first. One verdict for each evaluator.
@@ -42,13 +47,7 @@ def hunt(
     with the last two. The other keywords override what a file says, except `assume`, which adds to it.
     """
     statement, settings = resolve(claim, let, exists), Settings.parse(options)
-    scope = {
-        "assume": assume,
-        "game_class": game_class,
-        "epsilon": epsilon,
-        "evaluator": evaluator,
-        "hide": hide,
-    }
+    scope = _scope(assume, game_class, epsilon, evaluator, hide, coupling)
     return _run(
         _plans(statement, scope, parse_shapes(shape), max_profiles, HUNT_PROFILES, settings), settings
     )
@@ -65,6 +64,7 @@ def verify(
     epsilon: Number | None = None,
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     hide: HideLike | None = None,
+    coupling: HideLike | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
     """Check statements against what is expected of them; with none, the paper's. The keywords are `hunt`'s.
@@ -72,13 +72,7 @@ def verify(
     One that should hold is proved on the small shapes, and one that should fail or exist is hunted.
     """
     asked, plans, settings = parse_shapes(shape), [], Settings.parse(options, default_seconds=100)
-    scope = {
-        "assume": assume,
-        "game_class": game_class,
-        "epsilon": epsilon,
-        "evaluator": evaluator,
-        "hide": hide,
-    }
+    scope = _scope(assume, game_class, epsilon, evaluator, hide, coupling)
     for statement in [resolve(claim, let, exists) for claim in claims or catalogue()]:
         to_prove = not (statement.claim.exists or statement.expect == "fails")
         # For the whole catalogue, shapes say where to prove; a witness is sought where it can be found.
@@ -88,6 +82,12 @@ def verify(
     # A statement of the paper need not apply to the shapes asked for: Proposition 14 needs three players.
     chosen = not claims and (asked or max_profiles)
     return tuple(v for v in verdicts if not (chosen and v.verdict == "vacuous"))
+
+
+def _scope(*overrides: object) -> dict[str, Any]:
+    return dict(
+        zip(("assume", "game_class", "epsilon", "evaluator", "hide", "coupling"), overrides, strict=True)
+    )
 
 
 def _plans(
@@ -103,11 +103,32 @@ def _plans(
     first = instances[0]
     # A bound on size sets a file's shapes aside.
     named = asked or (statement.shapes if most is None else ())
-    shapes = tuple(shapes_to_search(named, most, default, players_needed(first.claim, first.hide)))
+    shapes = tuple(shapes_to_search(named, most, default, first.players_needed))
+    command, plans = _command(instances, named, None if named else prod(shapes[-1]), settings), []
     for instance in instances:
-        settings.check(*map(instance.question, named or (min(shapes, key=len), shapes[-1])))
-    command = _command(instances, named, None if named else prod(shapes[-1]), settings)
-    return [Plan(instance, shapes, bool(named), most, command) for instance in instances]
+        start = 0 if named else _first_fit(instance, shapes)
+        questions = [instance.question(shape).check() for shape in named or [shapes[start]]]
+        settings.check(*questions, more_to_come=not named)
+        plans.append(Plan(instance, shapes[start:], bool(named), most, command))
+    return plans
+
+
+def _first_fit(statement: Statement, shapes: Sequence[Shape]) -> int:
+    """Where the shapes begin for which the statement is written. If it fits none, the first says why."""
+    errors, end = [], time.monotonic() + _SECONDS_TO_FIT
+    for k, shape in enumerate(shapes):
+        try:
+            statement.question(shape).check()
+            return k
+        except ShapeError as error:
+            errors.append(error)
+        except LimitError:
+            if not errors:
+                raise
+            break
+        if time.monotonic() > end:
+            break
+    raise errors[0]
 
 
 def _command(
@@ -126,6 +147,7 @@ def _command(
         "epsilon": first.epsilon,
         "evaluator": [name_of(instance.evaluators[0]) for instance in instances],
         "hide": first.hide,
+        "coupling": first.coupling,
     }
     return settings.command("hunt", options, first.name if by_name else claim.test.text)
 

@@ -71,13 +71,18 @@ class Failure:
     """
 
     def __init__(
-        self, game: Game | Sets, evaluator: EvaluatorLike, hide: HideLike = "1:2", proxy: Game | None = None
+        self,
+        game: Game | Sets,
+        evaluator: EvaluatorLike,
+        hide: HideLike = "1:2",
+        proxy: Game | None = None,
+        coupling: str | None = None,
     ) -> None:
         self.nominal = game if isinstance(game, Sets) else Sets(game)
         self.game = self.nominal.game
         self.evaluator = parse_evaluator(evaluator)
         self.hide = parse_hide(hide)
-        self.proxy = proxy
+        self.proxy, self.coupling = proxy, coupling or self.hide
         self.certified = isinstance(self.evaluator, Family) and proxy is None
         if self.certified:
             check_certifiable(self.evaluator)

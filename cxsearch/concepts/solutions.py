@@ -71,3 +71,16 @@ def best_reply_paths_end(game: Game) -> bool:
         ended[left[ready]] = True
         left = left[~ready]
     return not len(left)
+
+
+def improvement_paths_end(game: Game) -> bool:
+    """Whether every path on which each mover gains is finite: the finite improvement property."""
+    if game.potential is not None:
+        return True
+    # Peel off the states from which no move gains and leads to a state that is left.
+    left, lowest = np.ones(game.shape, bool), game.payoffs.min()
+    while True:
+        settled = (np.where(left, u, lowest).max(i, keepdims=True) <= u for i, u in enumerate(game.payoffs))
+        if not (ready := np.logical_and.reduce([left, *settled])).any():
+            return not left.any()
+        left &= ~ready

@@ -1,19 +1,17 @@
 """The unknown game of a question: its class, ε, and its reductions."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations, permutations
 
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import PAIRWISE, Column, Payoffs, Replies, groups, suffixes
-from cxsearch.encoding import proxies
 from cxsearch.encoding.givens import Givens
-from cxsearch.games.evaluators import Evaluator, Family, Weighted, name_of
-from cxsearch.games.exact import Array
+from cxsearch.games.evaluators import Evaluator, Family, name_of
+from cxsearch.games.evaluators.single import Single, in_order
+from cxsearch.games.exact import Array, table_of
 from cxsearch.games.game import Game
-from cxsearch.games.links import Links, hidden_from
-from cxsearch.games.space import table_of
+from cxsearch.games.links import Links, hidden_from, links_text
 from cxsearch.problem.question import Question, Witness
 from cxsearch.solvers.linear import Formula, Lin, Values, every, implies, some
 from cxsearch.solvers.model import Model, Range
@@ -46,7 +44,7 @@ class Unknowns:
             with model.group(
                 f"Definition 4: no hidden player changes her observer's payoff by over {space.epsilon}."
             ):
-                model.add(*(spread <= space.epsilon for spread in self.hidden_spreads))
+                model.add(*(spread <= space.epsilon for spread in self.link_spreads(space.coupled)))
         stakes = [self.welfare] * space.players if givens.common_payoff else self.utilities
         self.nominal = Payoffs("G", self.replies, self.shape, [[[x] for x in u] for u in stakes])
 
@@ -79,27 +77,24 @@ class Unknowns:
                 spreads += [x - y for x, y in permutations(values, 2)]
         return spreads
 
-    @cached_property
-    def hidden_spreads(self) -> list[Lin]:
-        """Expressions whose greatest is ε of Definition 4."""
-        return [x for i, j in self.question.space.links for x in self.spreads(self.utilities[i], j)]
+    def link_spreads(self, links: Links) -> list[Lin]:
+        """Expressions whose greatest is ε of Definition 4, over these links."""
+        return [x for i, j in links for x in self.spreads(self.utilities[i], j)]
 
-    @cached_property
-    def eps(self) -> Lin:
+    def eps(self, links: Links) -> Lin:
         with self.model.group(
-            "eps is the most that a hidden player changes her observer's payoff (Definition 4)."
+            f"eps is the most that a hidden player changes her observer's payoff, on {links_text(links)}."
         ):
-            return self.model.maximum(self.hidden_spreads or [Lin()], "eps")
+            return self.model.maximum(self.link_spreads(links) or [Lin()], "eps")
 
-    def reduced(self, evaluator: Weighted | None = None, links: Links | None = None) -> Payoffs:
+    def reduced(self, evaluator: Single | None = None, links: Links | None = None) -> Payoffs:
         """G_f, by default under the question's evaluator and links."""
         own = self.question.evaluator, self.question.space.links
         key = f, links = evaluator or own[0], own[1] if links is None else links
         if key not in self._reduced:
             name = "Gf" if key == own else f"Gf{len(self._reduced) + 2}"
-            hide = ",".join(f"{i + 1}:{j + 1}" for i, j in links) or "none"
             with self.model.group(
-                f"The proxies of {name}, under {name_of(f)} on the links {hide} (equation 6)."
+                f"The proxies of {name}, under {name_of(f)} on the links {links_text(links)} (equation 6)."
             ):
                 self._reduced[key] = Payoffs(name, self.replies, self.shape, self._proxy_rows(f, links))
         return self._reduced[key]
@@ -110,10 +105,10 @@ class Unknowns:
             for group in groups(self.shape, hidden):
                 payoffs = [self.utilities[i][a] for a in group]
                 name = f"proxy{i + 1}_{suffixes(self.shape)[group[0]]}"
-                if isinstance(f, Weighted):
-                    row = [proxies.evaluated(self.model, f, payoffs, name)]
+                if isinstance(f, Single):
+                    row = [f.encode(self.model, payoffs, tuple(self.shape[j] for j in hidden), name)]
                 elif self.question.certified:
-                    row = proxies.in_order(self.model, payoffs)
+                    row = in_order(self.model, payoffs)
                 else:
                     # A family is a table of unknowns. Every member gives one that obeys Definition 1.
                     row = [self.model.real(_UTILITY, name)]
@@ -121,7 +116,7 @@ class Unknowns:
                 for a in group:
                     rows[i][a] = row
         if f in (Family.ACCEPTABLE, Family.BOUNDED):
-            self._definition_1([(proxies.in_order(self.model, s), x) for s, x in table], f is Family.BOUNDED)
+            self._definition_1([(in_order(self.model, s), x) for s, x in table], f is Family.BOUNDED)
         return rows
 
     def _definition_1(self, table: list[tuple[list[Lin], Lin]], bounded: bool) -> None:

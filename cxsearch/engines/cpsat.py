@@ -10,6 +10,7 @@ from cxsearch.language.evaluate import constant
 from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found, judged
+from cxsearch.problem.goals import goals
 from cxsearch.problem.question import Question
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget
@@ -33,7 +34,8 @@ def denominators(question: Question) -> list[int]:
 
     On coarse grids CP-SAT is fastest, and polishing does the rest.
     """
-    equations = (node for node in question.nodes if isinstance(node, t.Compare) and node.op is t.Op.EQ)
+    nodes = (*question.nodes, *goals(question))
+    equations = (node for node in nodes if isinstance(node, t.Compare) and node.op is t.Op.EQ)
     numbers = [question.space.epsilon, *(constant(side) for x in equations for side in (x.left, x.right))]
     return [multiple * lcm(*(x.denominator for x in numbers if x)) for multiple in _MULTIPLES]
 
@@ -65,7 +67,9 @@ def _solve(
 
     query, objective = Query(question, budget, ONE_CASE), None
     if question.objective:
-        objective = query.ratio.top - query.ratio.bottom * Fraction(min(bound.value, 1))
+        objective = query.ratio.top - query.ratio.bottom * Fraction(
+            1 if bound.finite is None else bound.finite
+        )
     witness = query.find(Grid(query.model, denominator, seed, objective), bound=bound)
     return polish(budget, question, judged(question, witness, "cpsat"), target) or False
 

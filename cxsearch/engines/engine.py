@@ -10,8 +10,9 @@ from cxsearch.language import tree as t
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found
 from cxsearch.problem.proof import Attempt, Ledger
-from cxsearch.problem.question import ALWAYS, Question
+from cxsearch.problem.question import Question
 from cxsearch.problem.results import Sampling
+from cxsearch.problem.subjects import ALWAYS
 from cxsearch.proofs.prove import Scrutiny
 from cxsearch.runtime.tasks import Lane
 

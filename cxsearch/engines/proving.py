@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Generator
 from fractions import Fraction
+from math import inf
 
 from cxsearch.engines.engine import AUTO, SMALL, Engine, View
-from cxsearch.problem.bound import Bound
+from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.proof import Attempt, Ledger
 from cxsearch.problem.question import Question, Witness
@@ -52,7 +53,8 @@ def attempt(
         assert found is not None
         # Hand the find in soon, since other engines can use it.
         budget.work = min(budget.work, _FIRST_WORK)
-        return found, question.objective is not None and (target is None or found.value > target)
+        unfinished = found.limit > -inf and (target is None or found.value > target)
+        return found, question.objective is not None and unfinished
 
     return prove(budget, question, cases, bound, seed, scrutiny, take)
 
@@ -98,7 +100,7 @@ class _Prover:
         view = self._view
         step, work = (view.question.space.epsilon or Fraction(1, 10)) / 2, _BISECTION_WORK
         while True:
-            while not (self._ledger.tried and view.best):
+            while not (self._ledger.tried and view.best and self._ledger.reached > NOTHING):
                 yield None
             high = Fraction(min(view.goal, self._ledger.reached).value)
             while (steps := (high - min(max(self._ledger.floor.value, high - 1), high)) // step) > 1:

@@ -8,10 +8,12 @@ from typing import Any
 
 from cxsearch.engines.engine import Engine, View, plain_q
 from cxsearch.engines.scoring import Tally, witness_of
+from cxsearch.engines.solutions import solutions
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Sampling
+from cxsearch.problem.subjects import ALWAYS, Claim
 from cxsearch.runtime.budget import Budget
 from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.witnesses.polish import polish
@@ -22,6 +24,9 @@ _WORK, _WORK_PER_PAYOFF = 7.5e-4, 2.5e-5
 _FIRST_WORK, _MOST_WORK = 0.15, 1.5
 # Members of a family are drawn by number. From 100 on, Hypothesis would mix in literals from loaded modules.
 _LAST_MEMBER = 99
+# If a smaller share of a sample meets the assumption, Z3 supplies games that do, up to this many profiles.
+_SELDOM, _SOLVABLE = 0.2, 100
+_PARTS = 12
 
 
 class Drawing(Engine):
@@ -114,8 +119,30 @@ def sample(
         reached = target is not None and tally.best is not None and tally.best.value <= target
         return None if tally.settled or reached else score
 
+    allowance = budget.aside(budget.work)
     draw_witnesses(budget, question, seed, see)
+    seldom = tally.sampling.nonvacuous < _SELDOM * tally.sampling.games and not tally.settled
+    if (
+        seldom
+        and question.encodable
+        and question.subject.assume != ALWAYS
+        and question.space.profiles <= _SOLVABLE
+    ):
+        before = allowance.work
+        for witness in _meeting_the_assumption(allowance, question, seed):
+            if see(witness) is None:
+                break
+        budget.work -= before - allowance.work
     return polish(budget, question, tally.best, target), tally.sampling
+
+
+def _meeting_the_assumption(budget: Budget, question: Question, seed: int) -> Iterator[Witness]:
+    # Every game refutes False and witnesses True. The first kind of claim brings a family's proxies along.
+    test = replace(ALWAYS, negated=question.needs_proxy)
+    members = replace(question, subject=Claim(test, question.subject.assume, exists=not question.needs_proxy))
+    return solutions(
+        budget, members, seed, _PARTS * (question.space.epsilon or Fraction(1)).denominator, False
+    )
 
 
 def _samples(view: View, first: bool) -> Steps:

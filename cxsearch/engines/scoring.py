@@ -11,12 +11,12 @@ from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from
 from cxsearch.games.reduction import reduce, with_proxies
-from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.goals import capped
-from cxsearch.problem.question import Claim, Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Sampling
+from cxsearch.problem.subjects import Claim, Objective
 
 _BOUNDED = ("max", "min", "mean", "hurwicz:1/3")
 MEMBERS = 8
@@ -67,10 +67,9 @@ class Tally:
         evaluation = question.evaluation(witness)
         if not (assumed := subject.assume.holds(evaluation)):
             self.sampling += Sampling(1, undefined=assumed is None)
-            return _UNASSUMED - abs(_soft(evaluation.slack(subject.assume.tree)))
+            return _UNASSUMED - abs(_soft(subject.assume.slack(evaluation)))
         if isinstance(subject, Objective):
-            assert question.objective is not None
-            value = evaluation(question.objective)
+            value = subject.value(evaluation)
             self.sampling += Sampling(1, value is None, value is not None)
             if value is not None and (self.best is None or value < self.best.value):
                 self.best = judged(question, witness, self.engine) or self.best
@@ -80,17 +79,17 @@ class Tally:
             return _UNDEFINED
         if truth is subject.exists:
             self.best = self.best or judged(self.question, witness, self.engine)
-        slack = evaluation.slack(subject.test.tree)
+        slack = subject.test.slack(evaluation)
         held = slack if isinstance(slack, Fraction) and truth and not subject.exists else None
-        tightness = _tightness(subject, evaluation)
+        tightness = None if subject.exists else _tightness(question, evaluation)
         self.sampling += Sampling(1, 0, 1, held, tightness is not None, tightness)
         # The slack of a bound in ε is least where ε is 0 or the bound is empty, and neither says anything.
         return float(min(tightness, _FAR)) if tightness is not None else -abs(_soft(slack))
 
 
-def _tightness(claim: Claim, evaluation: Evaluation) -> Fraction | None:
+def _tightness(question: Question, evaluation: Evaluation) -> Fraction | None:
     """Where a claim's lower bound on Q bites, the share of the permitted loss that this game loses."""
-    if claim.exists or (cap := capped(claim)) is None or not isinstance(cap.left, t.Quality):
+    if (cap := capped(question)) is None:
         return None
     q, bound = evaluation(cap.left), evaluation(cap.right)
     if q is None or bound is None or not 0 < bound < 1:

@@ -52,6 +52,11 @@ def rational(value: object, what: str = "number") -> Fraction:
     return number
 
 
+def rationals(text: str, what: str) -> tuple[Fraction, ...]:
+    """Numbers with commas or semicolons between them."""
+    return tuple(rational(word, what) for word in re.split("[,;]", text)) if text.strip() else ()
+
+
 def _printed(value: object) -> str:
     """A float's shortest decimal in its own precision. Unlike `str`, it ignores NumPy's print options."""
     # A long double that holds a double was made from it, and its further digits mean nothing.
@@ -254,6 +259,13 @@ class Table:
 def _spelled(top: int, bottom: int) -> str:
     divisor = gcd(top, bottom)
     return str(top // divisor) if divisor == bottom else f"{top // divisor}/{bottom // divisor}"
+
+
+def table_of(fractions: Array) -> Table:
+    """Computed Fractions as a table. Unlike input, they may have any number of digits."""
+    unit = lcm(*{x.denominator for x in fractions.flat})
+    tops = np.array([x.numerator * (unit // x.denominator) for x in fractions.flat], object)
+    return Table(narrow(tops.reshape(fractions.shape)), Fraction(unit))
 
 
 def common(tables: Sequence[Table]) -> tuple[list[Array], int]:

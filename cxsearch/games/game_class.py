@@ -26,12 +26,25 @@ class GameClass:
     name: ClassVar[str]
     breadth: ClassVar[int] = 5
     """Orders the classes from the narrowest, 0, to all games, 9. It only chooses what is shown first."""
+    takes_parameters: ClassVar[bool] = False
+    """Whether it is written with a colon, as in `weighted:1,3`. The object found is only a pattern."""
 
     # What the lemmas may take for granted. The contract test checks each property that a class declares.
     invariance: ClassVar[Invariance] = Invariance.NONE
     """The changes that turn every member into a member."""
     exact_potential: ClassVar[bool] = False
     """In every member, a player who moves gains exactly what W gains (equation 2)."""
+
+    def with_parameters(self, text: str) -> "GameClass":
+        """The class that has this text after its colon."""
+        raise NotImplementedError
+
+    @property
+    def players_named(self) -> int:
+        return 0
+
+    def check(self, players: int) -> None:
+        """Raise ShapeError if it is written for another number of players."""
 
     def tied(self, i: int, welfare: Array) -> Array:
         """The part of U_i that W fixes. It is linear in W, whose entries may be numbers or unknowns."""

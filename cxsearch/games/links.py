@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cxsearch.errors import InputError, LimitError, brief
-from cxsearch.games.shapes import MAX_PLAYERS
+from cxsearch.errors import InputError, LimitError, ShapeError, brief
+from cxsearch.games.shapes import MAX_PLAYERS, Shape
 
 Links = tuple[tuple[int, int], ...]
 """Sorted (observer, hidden player) pairs."""
@@ -24,6 +24,10 @@ def parse_hide(hide: HideLike) -> str:
             ",".join(":".join(map(str, p)) if isinstance(p, tuple | list) else str(p) for p in pairs) or NONE
         )
     return _plain(hide)
+
+
+def parse_coupling(coupling: HideLike | None) -> str | None:
+    return None if coupling is None else parse_hide(coupling)
 
 
 @lru_cache(256)
@@ -63,7 +67,7 @@ def parse_links(hide: HideLike, players: int) -> Links:
 @lru_cache(256)
 def _links(text: str, players: int) -> Links:
     if (needed := players_named(text)) > players:
-        raise InputError(f"links {text} need Player {needed}, but the game has {players} player(s)")
+        raise ShapeError(f"links {text} need Player {needed}, but the game has {players} player(s)")
     links = set()
     for link in _LINK.findall(text):
         observers, hidden = (range(players) if end == "all" else [int(end) - 1] for end in link)
@@ -71,6 +75,15 @@ def _links(text: str, players: int) -> Links:
     return tuple(sorted(links))
 
 
+def links_text(links: Links) -> str:
+    return ",".join(f"{i + 1}:{j + 1}" for i, j in links) or NONE
+
+
 def hidden_from(links: Links) -> dict[int, tuple[int, ...]]:
     """For each observer, the players she cannot see."""
     return {i: tuple(j for k, j in links if k == i) for i, _ in links}
+
+
+def hidden_shapes(links: Links, shape: Shape) -> dict[int, Shape]:
+    """For each observer, the numbers of actions of the players hidden from her."""
+    return {i: tuple(shape[j] for j in hidden) for i, hidden in hidden_from(links).items()}

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
 from cxsearch.errors import InputError
 from cxsearch.games import exact
-from cxsearch.games.evaluators import EvaluatorLike, Family, parse_evaluator
+from cxsearch.games.evaluators import Evaluator, EvaluatorLike, Family, parse_evaluator
+from cxsearch.games.evaluators.single import Single
 from cxsearch.games.exact import Array, Table
 from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, hidden_from, parse_links
+from cxsearch.games.links import HideLike, Links, hidden_from, hidden_shapes, parse_links
+from cxsearch.games.shapes import Shape
 
 
 def multisets(table: Array, hidden: tuple[int, ...]) -> Array:
@@ -34,8 +37,22 @@ def reduce(game: Game, evaluator: EvaluatorLike = "max", hide: HideLike = "1:2")
     f = parse_evaluator(evaluator)
     if isinstance(f, Family):
         raise InputError(f"{f.value!r} is a family of evaluators; a reduced game needs one, such as 'max'")
-    rows = {i: multisets(game.payoffs[i], hidden) for i, hidden in _observers(game, hide).items()}
-    return with_proxies(game, {i: f.apply(Table(row, game.unit)) for i, row in rows.items()})
+    proxies = {
+        i: f.apply(Table(multisets(game.payoffs[i], hidden), game.unit), tuple(game.shape[j] for j in hidden))
+        for i, hidden in _observers(game, hide).items()
+    }
+    return with_proxies(game, proxies)
+
+
+def remarks(evaluator: Evaluator, links: Links, shape: Shape) -> list[str]:
+    """In what ways the evaluator falls short of Definition 1 on these links."""
+    sizes = () if isinstance(evaluator, Family) else sorted(set(hidden_shapes(links, shape).values()))
+    return list(dict.fromkeys(filter(None, (_remark(evaluator, hidden) for hidden in sizes))))
+
+
+@lru_cache(256)
+def _remark(evaluator: Single, hidden: Shape) -> str | None:
+    return evaluator.remark(hidden)
 
 
 def sorted_dominance(game: Game, hide: HideLike = "1:2") -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import lcm, prod
+from math import prod
 
 import numpy as np
 
@@ -12,18 +12,24 @@ from cxsearch.discovery import instances
 from cxsearch.errors import InputError, choice
 from cxsearch.games import classes, exact
 from cxsearch.games.draws import Draw, Draws
-from cxsearch.games.exact import Array, Number, Table
+from cxsearch.games.exact import Array, Number, Table, table_of
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
-from cxsearch.games.links import HideLike, Links, parse_hide, parse_links
+from cxsearch.games.links import HideLike, Links, parse_coupling, parse_hide, parse_links
 from cxsearch.games.shapes import Shape, ShapeLike, parse_shape
 
-CLASSES = {c.name: c for c in sorted(instances(classes, GameClass), key=lambda c: (c.breadth, c.name))}
+_FOUND = {c.name: c for c in sorted(instances(classes, GameClass), key=lambda c: (c.breadth, c.name))}
+CLASSES = {name: c for name, c in _FOUND.items() if not c.takes_parameters}
 """By name, narrowest first."""
 
 
 def parse_class(name: object) -> GameClass:
-    return name if isinstance(name, GameClass) else CLASSES[choice("class", name, CLASSES)]
+    if isinstance(name, GameClass):
+        return name
+    head, _, parameters = str(name).partition(":")
+    if (found := _FOUND[choice("class", head, _FOUND)]).takes_parameters:
+        return found.with_parameters(parameters)
+    return CLASSES[choice("class", name, CLASSES)]
 
 
 def parse_epsilon(value: Number | None) -> Fraction | None:
@@ -43,19 +49,16 @@ def epsilon(game: Game, hide: HideLike = "1:2") -> Fraction:
 
 def in_class(game: Game, game_class: str | GameClass) -> bool:
     """Membership, with W as the common payoff or the potential."""
-    return game in parse_class(game_class)
-
-
-def table_of(fractions: Array) -> Table:
-    """Computed Fractions as a table. Unlike input, they may have any number of digits."""
-    unit = lcm(*{x.denominator for x in fractions.flat})
-    tops = np.array([x.numerator * (unit // x.denominator) for x in fractions.flat], object)
-    return Table(exact.narrow(tops.reshape(fractions.shape)), Fraction(unit))
+    (parsed := parse_class(game_class)).check(game.players)
+    return game in parsed
 
 
 def from_arrays(utilities: Iterable[Array], welfare: Array) -> Game:
     """The game of these exact arrays, with no limit on their digits."""
-    *u, w = (Table(exact.narrow(x), Fraction(1)) for x in (*utilities, welfare))
+    *u, w = (
+        table_of(x) if x.dtype == object else Table(exact.narrow(x), Fraction(1))
+        for x in (*utilities, welfare)
+    )
     return Game.from_tables(u, w)
 
 
@@ -67,6 +70,13 @@ class Space:
     shape: Shape
     epsilon: Fraction | None = None
     hide: str = "1:2"
+    coupling: str | None = None
+    """The links over which eps is taken, if they are not those of `hide`."""
+
+    def __post_init__(self) -> None:
+        if self.coupling == self.hide:
+            vars(self)["coupling"] = None
+        self.game_class.check(self.players)
 
     @classmethod
     def parse(
@@ -75,14 +85,21 @@ class Space:
         shape: ShapeLike,
         epsilon: Number | None = None,
         hide: HideLike = "1:2",
+        coupling: HideLike | None = None,
     ) -> "Space":
-        space = cls(parse_class(game_class), parse_shape(shape), parse_epsilon(epsilon), parse_hide(hide))
-        parse_links(space.hide, space.players)
+        links = parse_hide(hide), parse_coupling(coupling)
+        space = cls(parse_class(game_class), parse_shape(shape), parse_epsilon(epsilon), *links)
+        _ = space.links, space.coupled
         return space
 
     @cached_property
     def links(self) -> Links:
         return parse_links(self.hide, self.players)
+
+    @cached_property
+    def coupled(self) -> Links:
+        """The links that `epsilon` binds."""
+        return parse_links(self.coupling or self.hide, self.players)
 
     @property
     def players(self) -> int:
@@ -97,13 +114,16 @@ class Space:
 
         The built-in classes never miss, and all zeros give the game in which W is 1 everywhere.
         """
-        draws = Draws(self.shape, self.links, self.epsilon, unit, reach, draw)
+        draws = Draws(self.shape, self.coupled, self.epsilon, unit, reach, draw)
         return from_arrays(*self.game_class.sample(draws))
+
+    def eps_of(self, game: Game) -> Fraction:
+        return epsilon(game, self.coupling or self.hide)
 
     def __contains__(self, game: Game) -> bool:
         return (
             game.shape == self.shape
             and game.welfare.max() == 1
-            and (self.epsilon is None or epsilon(game, self.hide) <= self.epsilon)
+            and (self.epsilon is None or self.eps_of(game) <= self.epsilon)
             and game in self.game_class
         )

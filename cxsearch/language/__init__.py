@@ -1,1 +1,1 @@
-"""The claim language: one frozen tree, parsed and evaluated here, and encoded in `cxsearch.encoding`."""
+"""The claim language. A text is parsed once, expanded for each shape, and then evaluated or encoded."""

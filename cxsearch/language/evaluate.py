@@ -1,12 +1,15 @@
-"""The exact value of a term on one game. Undefined is None, and tests follow Kleene's three-valued logic."""
+"""The exact value of an expanded term on one game. Undefined is None, and tests follow Kleene's logic."""
 
 from fractions import Fraction
+from itertools import compress
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from cxsearch.concepts import quality, solutions
 from cxsearch.concepts.quality import Failure
-from cxsearch.games import reduction
+from cxsearch.games import exact, reduction
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.space import epsilon
@@ -34,7 +37,9 @@ class Evaluation:
                     self._values[node] = self._set(node)
                 case t.Reduced(evaluator=f, hide=hide):
                     own = self.failure
-                    self._values[node] = Failure(own.nominal, f, hide or own.hide) if f else own
+                    self._values[node] = (
+                        Failure(own.nominal, f or own.evaluator, hide or own.hide) if f or hide else own
+                    )
         return self._values[node]
 
     def _game(self, node: t.GameTerm) -> Game | None:
@@ -42,6 +47,10 @@ class Evaluation:
             return self.game
         failure: Failure = self(node)
         return failure.reduced.game if failure.reduced else None
+
+    def _sized(self, node: t.GameTerm) -> Game | None:
+        """Sorted dominance fixes best replies, not the sizes of the proxies."""
+        return None if self.failure.certified and node == t.Reduced() else self._game(node)
 
     def _set(self, node: t.SetTerm) -> Mask | None:
         states: Mask | None
@@ -52,6 +61,13 @@ class Evaluation:
                 states = self(game).states(concept)
             case t.Optima():
                 states = self.game.welfare.numerators == self.game.welfare.numerators.max()
+            case t.Everything():
+                states = np.ones(self.game.shape, bool)
+            case t.Members(profiles, tests):
+                if None in (truths := list(map(self, tests))):
+                    return None
+                states = np.zeros(self.game.shape, bool)
+                states.flat[list(compress(profiles, truths) if tests else profiles)] = True
             case t.Combine(op, left, right):
                 a, b = self(left), self(right)
                 if a is None or b is None:
@@ -63,30 +79,36 @@ class Evaluation:
         match node:
             case t.Constant(value):
                 return value
-            case t.Eps():
-                return epsilon(self.game, self.failure.hide)
-            case t.Profiles():
-                return Fraction(self.game.profiles)
-            case t.Players():
-                return Fraction(self.game.players)
-            case t.Actions(player):
-                return Fraction(self.game.shape[player - 1])
+            case t.WelfareAt(t.Profile(a)):
+                return exact.scalar(self.game.welfare.numerators.flat[a]) / self.game.unit
+            case t.Utility(t.Constant(player), t.Profile(a), term):
+                if (game := self._sized(term)) is None:
+                    return None
+                return exact.scalar(game.payoffs[int(player) - 1].flat[a]) / game.unit
+            case t.Arithmetic(op, left, right):
+                return arithmetic(op, self(left), self(right))
+            case t.Eps(links):
+                return epsilon(self.game, links or self.failure.coupling)
             case t.Size(states):
                 return None if self(states) is None else Fraction(int(self(states).sum()))
             case t.Welfare(greatest, states):
                 return quality.extreme(self.game, self(states), greatest)
-            case t.Quality(measure, concept, enveloped):
-                return self.failure.quality(measure, concept, enveloped)
+            case t.Quotient():
+                after, before = node.sides
+                return None if (top := self(after)) is None else arithmetic(Op.DIV, top, self(before))
             case t.Mpd(left, right):
-                # Sorted dominance fixes best replies, not the sizes of the proxies.
-                sized = not (self.failure.certified and t.Reduced() in (left, right))
-                a, b = self._game(left), self._game(right)
-                return reduction.mpd(a, b) if sized and a and b else None
-            case t.Arithmetic(op, left, right):
-                return _arithmetic(op, self(left), self(right))
-            case t.Extreme(greatest, terms):
-                values = [self(term) for term in terms]
-                return None if None in values else Fraction((max if greatest else min)(values))
+                one, other = self._sized(left), self._sized(right)
+                return reduction.mpd(one, other) if one and other else None
+            case t.Extreme(greatest, terms, guards):
+                truths = list(map(self, guards))
+                values = list(map(self, compress(terms, truths) if guards else terms))
+                known = values and not any(x is None for x in (*truths, *values))
+                return Fraction((max if greatest else min)(values)) if known else None
+            case t.Total(terms):
+                values = list(map(self, terms))
+                return None if any(x is None for x in values) else sum(values, Fraction(0))
+            case t.Choice(test, then, otherwise):
+                return None if self(test) is None else self(then if self(test) else otherwise)
             case t.Abs(term):
                 return None if self(term) is None else abs(self(term))
         raise TypeError(node)
@@ -97,13 +119,19 @@ class Evaluation:
                 a, b = self(left), self(right)
                 if a is None or b is None:
                     return None
-                return bool(a < b if op is Op.LT else a <= b if op is Op.LE else a == b)
+                return bool(op.compares(a, b))
             case t.Include(op, left, right):
                 a, b = self(left), self(right)
                 if a is None or b is None:
                     return None
                 subset, equal = not (a & ~b).any(), bool((a == b).all())
                 return subset and not equal if op is Op.LT else subset if op is Op.LE else equal
+            case t.Contains(t.Profile(a), states):
+                return None if self(states) is None else bool(self(states).flat[a])
+            case t.HasPotential(term):
+                return None if (game := self._sized(term)) is None else game.potential is not None
+            case t.ImprovementsEnd(term):
+                return None if (game := self._sized(term)) is None else solutions.improvement_paths_end(game)
             case t.WeaklyAcyclic(term):
                 return None if (game := self._game(term)) is None else solutions.weakly_acyclic(game)
             case t.PathsEnd(term):
@@ -114,6 +142,8 @@ class Evaluation:
                 )
             case t.Not(test):
                 return None if self(test) is None else not self(test)
+            case t.Iff(left, right):
+                return None if None in (self(left), self(right)) else self(left) is self(right)
             case t.All(tests) | t.AnyOf(tests):
                 decisive, undefined = isinstance(node, t.AnyOf), False
                 for test in tests:
@@ -136,18 +166,18 @@ class Evaluation:
                 return -self.slack(test)
             case t.All(tests) | t.AnyOf(tests) if self(node) is not None:
                 slacks = [self.slack(test) for test in tests if self(test) is not None]
-                return min(slacks, default=inf) if isinstance(node, t.All) else max(slacks)
+                return min(slacks, default=inf) if isinstance(node, t.All) else max(slacks, default=-inf)
         return -inf if self(node) is False else inf
 
 
 def constant(term: t.NumberTerm) -> Fraction | None:
     """The value of a term that is the same for all games; None for any other."""
     if isinstance(term, t.Arithmetic):
-        return _arithmetic(term.op, constant(term.left), constant(term.right))
+        return arithmetic(term.op, constant(term.left), constant(term.right))
     return term.value if isinstance(term, t.Constant) else None
 
 
-def _arithmetic(op: Op, a: Fraction | None, b: Fraction | None) -> Fraction | None:
+def arithmetic(op: Op, a: Fraction | None, b: Fraction | None) -> Fraction | None:
     if a is None or b is None or (op is Op.DIV and b == 0):
         return None
     return a + b if op is Op.ADD else a - b if op is Op.SUB else a * b if op is Op.MUL else a / b

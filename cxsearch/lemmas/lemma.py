@@ -10,7 +10,8 @@ from cxsearch.encoding.terms import Ratio, Terms
 from cxsearch.language import tree as t
 from cxsearch.language.parse import parse
 from cxsearch.problem.bound import NOTHING, Bound
-from cxsearch.problem.question import Claim, Question
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Claim
 from cxsearch.solvers.linear import Formula
 
 

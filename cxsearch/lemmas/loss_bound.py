@@ -4,7 +4,8 @@ from fractions import Fraction
 from math import prod
 
 from cxsearch.concepts.constraints.stability import Potentials
-from cxsearch.games.evaluators import MAX, Family, Weighted
+from cxsearch.games.evaluators import MAX, Family
+from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.links import hidden_from
 from cxsearch.language import tree as t
 from cxsearch.lemmas.lemma import Draft, Lemma
@@ -22,7 +23,7 @@ class LossBound(Lemma):
         "stochastic potential under SS. Along a shortest path from an optimum to the set, only an observer's "
         "move loses height, and each of her lines is used once at most. With h players hidden from her, such "
         "a move loses at most h·d·ε, where d = 2 − w₁ − w_k for an evaluator with weights w₁, …, w_k on the "
-        "sorted payoffs that sum to 1, and d = 2 for any bounded evaluator."
+        "sorted payoffs that are at least 0 and sum to 1, and d = 2 for any bounded evaluator."
     )
     needs = ("path",)
     as_claims = (
@@ -43,13 +44,14 @@ class LossBound(Lemma):
         f = MAX if question.certified else question.evaluator
         errors: dict[int, Fraction | None] = {}
         for i, hidden in hidden_from(question.space.links).items():
-            if isinstance(f, Weighted):
-                weights, one = f.integer_weights(prod(question.space.shape[j] for j in hidden))
+            count = prod(question.space.shape[j] for j in hidden)
+            if not {(i, j) for j in hidden} <= set(question.space.coupled):
+                errors[i] = None
+            elif isinstance(f, Weighted) and f.acceptable(count):
+                weights = f.weights(count)
                 # Scaling the proxies changes no best reply, but it changes the resistances.
-                scaled = sum(weights) != one and path_kind(question) == "tight"
-                errors[i] = (
-                    None if scaled else len(hidden) * (2 - Fraction(weights[0] + weights[-1], sum(weights)))
-                )
+                scaled = sum(weights) != 1 and path_kind(question) == "tight"
+                errors[i] = None if scaled else len(hidden) * (2 - (weights[0] + weights[-1]) / sum(weights))
             else:
                 errors[i] = Fraction(2 * len(hidden)) if f is Family.BOUNDED else None
         return errors
@@ -70,7 +72,8 @@ class LossBound(Lemma):
         game, height = draft.terms(t.Reduced()), unknowns.welfare
         if path_kind(question) == "tight":
             height = [w + v for w, v in zip(height, game.once(Potentials).v, strict=True)]
-        eps = unknowns.eps if question.space.epsilon is None else Lin(question.space.epsilon)
+        space = question.space
+        eps = unknowns.eps(space.coupled) if space.epsilon is None else Lin(space.epsilon)
         errors, drops = self.errors(question), []
         for line in (line for line in game.lines if line.player in errors):
             # The height lost on this line: that of its move, or 0 if the path does not use it.

@@ -35,10 +35,10 @@ class UnitDenominator(Lemma):
     def prepare(self, question: Question, givens: Givens) -> None:
         givens.unit_denominators |= self._terms(question)
 
-    def _terms(self, question: Question) -> set[t.Quality]:
+    def _terms(self, question: Question) -> set[t.Quotient]:
         return {
             q
             for q in question.nodes
-            if isinstance(q, t.Quality)
+            if isinstance(q, t.Quotient)
             and (q.concept.only_optima or (q.concept.holds_optima and q.sides[1].greatest))
         }

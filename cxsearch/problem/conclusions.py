@@ -11,32 +11,35 @@ from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
 from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.found import Found
 from cxsearch.problem.proof import Exclusion, Proof
-from cxsearch.problem.question import Question, uses_evaluator
-from cxsearch.problem.results import Minimum, Verdict
+from cxsearch.problem.question import Question
+from cxsearch.problem.results import Extremum, Verdict
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import uses_evaluator
 
 
-def minimum(question: Question, best: Found | None, below: Exclusion) -> Minimum:
+def minimum(question: Question, best: Found | None, below: Exclusion) -> Extremum:
     """The lower bound is an infimum once witnesses are known to approach it."""
     floor = below.bound
     if best and (best.limit < floor.value or floor.covers(best.value)):
         raise AssertionError(f"a witness with the value {best.value} contradicts the proved bound {floor}")
-    settled = best is not None and best.limit == floor.value
+    unbounded, signed = best is not None and best.limit == -inf, question.sense.signed
+    settled = best is not None and best.limit == floor.finite
     attained, approach = None, frozenset[str]()
     if best and settled:
         attained = True if best.value == floor.value else False if floor.inclusive else None
         approach = frozenset() if attained else best.lemmas
-    return Minimum(
-        question=question,
+    return Extremum.of(
+        question,
         witness=best.witness if best else None,
         engine=best.engine if best else None,
         instance=best.instance if best else None,
-        value=best.value if best else None,
-        lower_bound=floor.finite,
+        value=signed(best.value) if best else None,
+        bound=signed(floor.finite),
         bound_is_strict=floor.inclusive,
-        infimum=floor.finite if settled else None,
+        extremum=signed(floor.finite) if settled else None,
         attained=attained,
         empty=floor == ANYTHING,
+        unbounded=unbounded,
         proof=None if floor == NOTHING else Proof.of([below], approach),
     )
 
@@ -70,7 +73,7 @@ def verdict(statement: Statement, shapes: int, evidence: Sequence[Evidence], fou
         word, listed = "witnessed" if claim.exists else "refuted", (found.witness.game.shape,)
     elif proved and len(clear) == shapes:
         word, listed = "proved", proved
-    elif len(empty) == shapes:
+    elif empty and len(empty) == shapes:
         word, listed = "vacuous", searched
     else:
         word, listed = "unrefuted", searched
@@ -111,15 +114,13 @@ def piecewise(question: Question, evidence: Sequence[PieceEvidence]) -> Piecewis
     """
     pieces = []
     for k, now in enumerate(evidence):
-        piece, curve = now.piece, now.piece.infimum
+        piece, curve = now.piece, now.piece.curve
         start = curve.at(piece.interval.low) if curve else inf
         ends = [
-            (e, e.piece.infimum.at(e.piece.interval.share(Fraction(1))))
-            for e in evidence[:k]
-            if e.piece.infimum
+            (e, e.piece.curve.at(e.piece.interval.share(Fraction(1)))) for e in evidence[:k] if e.piece.curve
         ]
         parts = [e.own for e in evidence[: k + 1] if e.own]
-        falling = all(c.flat or c.falls for e in evidence[: k + 1] if (c := e.piece.infimum))
+        falling = all(c.flat or c.falls for e in evidence[: k + 1] if (c := e.piece.curve))
         if len(parts) == k + 1 and falling and all(end >= start for _, end in ends):
             below_start = curve is not None and curve.falls and not piece.interval.has_low
             strict = now.strict and all(e.strict or end > start or below_start for e, end in ends)
@@ -132,4 +133,4 @@ def piecewise(question: Question, evidence: Sequence[PieceEvidence]) -> Piecewis
         attained = True if piece.attained else False if strict and curve else None
         proof = Proof.of(parts, piece.lemmas)
         pieces.append(replace(piece, attained=attained, proved=True, proof=proof, note=None))
-    return Piecewise(question=question, pieces=tuple(pieces))
+    return Piecewise(question=question, pieces=tuple(replace(x, sense=question.sense) for x in pieces))

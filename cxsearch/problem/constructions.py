@@ -1,14 +1,12 @@
 """What `construct` answers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
-from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Instance, Ladder
 from cxsearch.games.shapes import Shape
-from cxsearch.problem.question import Question
-from cxsearch.problem.results import Result
+from cxsearch.problem.results import Answer
 
 
 @dataclass(frozen=True)
@@ -47,16 +45,12 @@ class Lengths:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Construction(Result):
-    question: Question = field()
-    """It gives the objective, the class and the evaluator. Its shape and ε mean nothing."""
+class Construction(Answer):
+    """Its question gives the objective, the class and the evaluator. The shape and ε there mean nothing."""
+
     ladder: Ladder | None = None
     lengths: Lengths = Lengths()
     instances: tuple[Example, ...] = ()
-
-    @property
-    def evaluator(self) -> str:
-        return name_of(self.question.evaluator)
 
     @property
     def every_length(self) -> bool:

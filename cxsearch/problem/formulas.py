@@ -1,17 +1,17 @@
 """The infimum as a function of ε: the least of the curves that witnesses approach, piece by piece."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from cxsearch.games.evaluators import name_of
 from cxsearch.games.exact import Number
-from cxsearch.games.shapes import Shape
 from cxsearch.games.space import parse_epsilon
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.question import Claim, Condition, Objective, Question, Witness
-from cxsearch.problem.results import Result
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.results import Answer, Result
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import Claim, Condition, Objective
 from cxsearch.problem.symbolic import Curve, Interval, SymbolicGame
 
 # Where a symbolic game is judged, as parts of the way through its interval.
@@ -25,8 +25,8 @@ class Piece:
     """On the interval, games with eps ≤ ε come as near to the curve as one likes, or pass it."""
 
     interval: Interval
-    infimum: Curve | None = None
-    """None if no game is known there. Unless `proved`, it is only an upper bound on the infimum."""
+    curve: Curve | None = None
+    """Of the value that is minimised; None if no game is known. Unless `proved`, it is only a bound."""
     game: SymbolicGame | None = None
     attained: bool | None = None
     proved: bool = False
@@ -35,19 +35,32 @@ class Piece:
     """Why it is not proved."""
     lemmas: frozenset[str] = frozenset()
     """What it rests on that the game approaches the curve."""
+    sense: Sense = Sense.LEAST
+
+    @property
+    def extremum(self) -> Curve | None:
+        return self.curve and self.curve.times(self.sense.sign)
+
+    @property
+    def infimum(self) -> Curve | None:
+        return self.extremum if self.sense is Sense.LEAST else None
+
+    @property
+    def supremum(self) -> Curve | None:
+        return self.extremum if self.sense is Sense.GREATEST else None
 
     @property
     def words(self) -> str:
-        if self.infimum is None:
+        if self.curve is None:
             return "no game qualifies" if self.proved else "unknown"
-        return "at most " * (not self.proved) + str(self.infimum)
+        return f"{self.sense.opposite.within} " * (not self.proved) + str(self.extremum)
 
     def faults(self, question: Question) -> Iterator[str]:
         """What the exact judge has against the symbolic game, at a few ε and δ."""
-        if self.game is None or self.infimum is None:
+        if self.game is None or self.curve is None:
             return
         for eps in {x for x in map(self.interval.share, _JUDGED_AT) if x in self.interval}:
-            asked, q = question.within(eps), self.infimum.at(eps)
+            asked, q = question.within(eps), self.curve.at(eps)
             far, near = (
                 asked.value(Witness(self.game.at(eps, self.game.small_delta(eps) * share)))
                 for share in (1, _NEAR**2)
@@ -55,35 +68,32 @@ class Piece:
             if far is None or near is None:
                 yield f"at ε = {eps} the game is no witness"
             elif near > q + _NEAR or (self.attained and far > q):
-                yield f"at ε = {eps} the game does not reach {self.infimum}"
+                yield f"at ε = {eps} the game does not reach {self.extremum}"
             elif self.proved and (min(far, near) < q or (self.attained is False and min(far, near) == q)):
-                yield f"at ε = {eps} the game contradicts the bound {self.infimum}"
+                yield f"at ε = {eps} the game contradicts the bound {self.extremum}"
 
     def claim(self, question: Question, strict: bool) -> Question:
         """That no game whose own eps lies in the interval passes the curve; if `strict`, or meets it."""
         assert isinstance(question.subject, Objective)
-        q, where = question.subject.quality, question.subject.assume
-        term = f"{q.measure.replace('-', '_')}({q.concept})"
-        # With no curve, the claim is false wherever Q is defined.
-        test = f"{term} >{'' if strict else '='} {self.infimum}" if self.infimum else f"{term} < 0"
-        claim = Claim(Condition.parse(test), where).assuming(str(self.interval))
+        objective, sense = question.subject, question.sense
+        term = objective.source.text if objective.quality else f"({objective.source.text})"
+        # With no curve, the claim is false wherever the objective is defined.
+        test = f"{term} < {0 if objective.quality else term}"
+        if self.curve:
+            test = f"{term} {sense.order(strict)} {self.curve.times(sense.sign)}"
+        claim = Claim(Condition.parse(test, dict(objective.source.let)), objective.assume).assuming(
+            str(self.interval)
+        )
         return replace(question.within(self.interval.high), subject=claim)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Piecewise(Result):
+class Piecewise(Answer):
     """What `formula` answers for one shape and evaluator. The pieces cover every ε ≥ 0, in order."""
 
-    question: Question = field()
     pieces: tuple[Piece, ...]
-
-    @property
-    def evaluator(self) -> str:
-        return name_of(self.question.evaluator)
-
-    @property
-    def shape(self) -> Shape:
-        return self.question.space.shape
+    unbounded_at: Fraction | None = None
+    """An ε at which, and above which, games pass every value."""
 
     @property
     def proved(self) -> bool:
@@ -105,7 +115,7 @@ class Piecewise(Result):
 def cells(pieces: Sequence[Piece]) -> list[Interval]:
     """Points and open intervals that cover ε ≥ 0, within which no piece ends and no two curves cross."""
     ends = {x for piece in pieces for x in (piece.interval.low, piece.interval.high) if x}
-    curves = {piece.infimum for piece in pieces if piece.infimum}
+    curves = {piece.curve for piece in pieces if piece.curve}
     points = sorted(
         {Fraction(0), *ends, *(x for a, b in combinations(curves, 2) for x in a.crossings(b) if x > 0)}
     )
@@ -122,7 +132,7 @@ def lower_envelope(known: Sequence[Piece]) -> list[Piece]:
     runs: list[tuple[Interval, list[Piece]]] = []
     for cell in cells(known):
         eps = cell.middle
-        merit = {p: (p.infimum.at(eps), not p.attained) for p in known if p.infimum and eps in p.interval}
+        merit = {p: (p.curve.at(eps), not p.attained) for p in known if p.curve and eps in p.interval}
         best = [piece for piece in merit if merit[piece] == min(merit.values())]
         if runs and ((lasting := [p for p in runs[-1][1] if p in best]) or not (best or runs[-1][1])):
             runs[-1] = replace(runs[-1][0], high=cell.high, has_high=cell.has_high), lasting

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 
 from cxsearch.games.ladder import Instance
 from cxsearch.problem.bound import ANYTHING, Bound
@@ -12,8 +13,8 @@ from cxsearch.problem.question import Question, Witness
 class Found:
     witness: Witness
     value: Fraction
-    limit: Fraction
-    """Other witnesses come as close to this value as one likes, or pass it."""
+    limit: Fraction | float
+    """Other witnesses come as close to this value as one likes, or pass it. It may be −∞."""
     engine: str
     lemmas: frozenset[str] = frozenset()
     """What the limit rests on, if it is below the value."""
@@ -33,4 +34,4 @@ def beyond(found: Found | None) -> Bound:
     That is every value below its limit; and the limit too if it is only approached, to tell whether some
     other game attains it.
     """
-    return ANYTHING if found is None else Bound(found.limit, found.value > found.limit)
+    return ANYTHING if found is None else Bound(found.limit, found.value > found.limit > -inf)

@@ -3,23 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from cxsearch.games.evaluators import MAX
+from cxsearch.games.shapes import Shape
 from cxsearch.language import tree as t
-from cxsearch.language.evaluate import constant
+from cxsearch.language.expand import expand
 from cxsearch.language.tree import Op
-from cxsearch.problem.question import Objective, Question, Subject
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Objective
 
 # Small enough for a bound in ε to say something on the shapes that a hunt reaches.
 _WORKING_EPSILON = Fraction(1, 100)
 
 
-def goals(subject: Subject) -> list[t.Test]:
-    """Tests that are all true exactly on the witnesses, as far as the subject is an expression."""
-    found = list(_conjuncts(subject.assume.tree, True))
-    if not isinstance(subject, Objective) and not subject.test.predicate:
-        found += _conjuncts(subject.test.tree, subject.exists)
-    return found
+def goals(question: Question) -> tuple[t.Test, ...]:
+    """Expanded tests that are all true exactly on the witnesses, as far as the subject is an expression."""
+    subject, shape = question.subject, question.space.shape
+    found = _goals(subject.assume.tree, True, shape)
+    if isinstance(subject, Objective) or subject.test.function:
+        return found
+    return found + _goals(subject.test.tree, subject.exists, shape)
+
+
+@lru_cache(64)
+def _goals(test: t.Test, wanted: bool, shape: Shape) -> tuple[t.Test, ...]:
+    return tuple(_conjuncts(expand(test, shape), wanted))
 
 
 def _conjuncts(test: t.Test, wanted: bool) -> Iterator[t.Test]:
@@ -35,15 +44,15 @@ def _conjuncts(test: t.Test, wanted: bool) -> Iterator[t.Test]:
             yield test if wanted else t.Not(test)
 
 
-def capped(subject: Subject) -> t.Compare | None:
+def capped(question: Question) -> t.Compare | None:
     """The first goal of the form Q < bound or Q ≤ bound."""
-    caps = (x for x in goals(subject) if isinstance(x, t.Compare) and x.op is not Op.EQ)
+    caps = (x for x in goals(question) if isinstance(x, t.Compare) and x.op is not Op.EQ)
     return next((cap for cap in caps if isinstance(cap.left, t.Quality)), None)
 
 
 def steered(question: Question) -> t.Quality | None:
     """The Q whose smallness makes a witness: the objective, or the one that a claim's witness must cap."""
-    cap = None if question.objective else capped(question.subject)
+    cap = None if question.objective else capped(question)
     term = cap.left if cap else question.objective
     return term if isinstance(term, t.Quality) else None
 
@@ -53,14 +62,14 @@ def steering(question: Question) -> Question | None:
     if (quality := steered(question)) is None:
         return None
     space = replace(question.space, epsilon=_working_epsilon(question))
-    objective = Objective(replace(quality, enveloped=False))
+    objective = Objective.of_quality(replace(quality, enveloped=False))
     return Question(objective, space, MAX if question.needs_proxy else question.evaluator)
 
 
 def _working_epsilon(question: Question) -> Fraction:
     """The greatest ε that the question allows; if it allows any, one at which bounds in ε bite."""
-    for goal in goals(question.subject):
+    for goal in goals(question):
         match goal:
-            case t.Compare(_, t.Eps(), term) if (value := constant(term)) is not None and value >= 0:
+            case t.Compare(_, t.Eps(None), t.Constant(value)) if value >= 0:
                 return value if question.space.epsilon is None else min(value, question.space.epsilon)
     return _WORKING_EPSILON if question.space.epsilon is None else question.space.epsilon

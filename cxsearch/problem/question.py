@@ -1,133 +1,44 @@
 """What a search is asked, and the exact judgement of a game offered as its answer."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
-import numpy as np
-
-from cxsearch.concepts.quality import Failure, check_certifiable, parse_measure
-from cxsearch.concepts.registry import parse_concept
-from cxsearch.errors import InputError, brief
-from cxsearch.games.evaluators import MAX, Custom, Evaluator, Family
+from cxsearch.concepts.quality import Failure, check_certifiable
+from cxsearch.errors import ShapeError
+from cxsearch.games.evaluators import MAX, Evaluator, Family, name_of
+from cxsearch.games.evaluators.single import Custom, Single
 from cxsearch.games.game import Game
+from cxsearch.games.game_class import GameClass
 from cxsearch.games.invariance import Invariance
-from cxsearch.games.links import Links, parse_links, players_named
-from cxsearch.games.reduction import admits
+from cxsearch.games.links import Links, hidden_shapes, parse_links, players_named
+from cxsearch.games.reduction import admits, remarks
 from cxsearch.games.shapes import Shape, shape_text
 from cxsearch.games.space import Space
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
-from cxsearch.language.parse import parse, plain
+from cxsearch.language.expand import expand
+from cxsearch.problem import subjects
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import (
+    Claim,
+    Objective,
+    Subject,
+    enveloped,
+    is_python,
+    links_named,
+    terms,
+    uses_evaluator,
+)
 
-Predicate = Callable[[Game], Any]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """A test on games: an expression with its `let` names, or a Python predicate."""
-
-    text: str
-    let: tuple[tuple[str, str], ...] = ()
-    predicate: Predicate | None = None
-    negated: bool = False
-
-    @classmethod
-    def parse(cls, given: "str | Predicate | None", let: Mapping[str, str] | None = None) -> "Condition":
-        """None gives the condition that every game meets."""
-        if callable(given):
-            return cls(f"python:{getattr(given, '__name__', type(given).__name__)}", (), given)
-        if given is None:
-            return ALWAYS
-        if not isinstance(given, str):
-            raise InputError(f"a claim is text or a function of the game, not {brief(given)}")
-        parse(given, let)
-        return cls(plain(given), tuple((name, plain(text)) for name, text in (let or {}).items()))
-
-    @cached_property
-    def tree(self) -> t.Test:
-        """For a predicate, a tree with no terms."""
-        tree = t.TRUE if self.predicate else parse(self.text, dict(self.let))
-        return t.Not(tree) if self.negated else tree
-
-    def holds(self, evaluation: Evaluation) -> bool | None:
-        if self.predicate is None:
-            truth: bool | None = evaluation(self.tree)
-            return truth
-        answer = self.predicate(evaluation.game)
-        if answer is not None and not isinstance(answer, bool | np.bool_):
-            raise InputError(f"{self.text} returned {brief(answer)}; return True, False or None (undefined)")
-        return None if answer is None else bool(answer) is not self.negated
+T = TypeVar("T", bound=t.Node)
 
 
-ALWAYS = Condition("True")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """`test` holds on all games that meet `assume`; or, if `exists`, on one of them."""
-
-    test: Condition
-    assume: Condition = ALWAYS
-    exists: bool = False
-    name: str | None = None
-
-    def assuming(self, more: "str | Predicate | None") -> "Claim":
-        """The claim with one more assumption."""
-        if more is None:
-            return self
-        added = Condition.parse(more, dict(self.test.let))
-        if self.assume == ALWAYS:
-            return replace(self, assume=added)
-        if added.predicate or self.assume.predicate:
-            raise InputError("the claim has an assumption already, and a function cannot be joined to it")
-        return replace(
-            self, assume=Condition.parse(f"({self.assume.text}) and ({added.text})", dict(added.let))
-        )
-
-
-@dataclass(frozen=True)
-class Objective:
-    """A number, to be minimised over the games that meet `assume` and on which it is defined."""
-
-    term: t.NumberTerm
-    assume: Condition = ALWAYS
-
-    @classmethod
-    def of(cls, measure: object, concept: object, assume: Condition = ALWAYS) -> "Objective":
-        return cls(t.Quality(parse_measure(measure), parse_concept(concept)), assume)
-
-    @property
-    def quality(self) -> t.Quality:
-        """The term, for the commands and files that know Q alone."""
-        assert isinstance(self.term, t.Quality)
-        return self.term
-
-
-Subject = Claim | Objective
-
-
-def conditions(subject: Subject) -> tuple[Condition, ...]:
-    return (subject.assume, subject.test) if isinstance(subject, Claim) else (subject.assume,)
-
-
-def terms(subject: Subject) -> list[t.Node]:
-    """Every node that the subject mentions."""
-    own: list[t.Node] = [subject.term] if isinstance(subject, Objective) else []
-    return [node for root in (*own, *(c.tree for c in conditions(subject))) for node in t.walk(root)]
-
-
-def players_needed(subject: Subject, hide: str) -> int:
-    """The highest player that the subject or the links name."""
-    nodes = terms(subject)
-    hides = [hide, *(node.hide for node in nodes if isinstance(node, t.Reduced) and node.hide)]
-    return max(*map(players_named, hides), 0, *(node.player for node in nodes if isinstance(node, t.Actions)))
-
-
-def uses_evaluator(subject: Subject) -> bool:
-    return any(isinstance(node, t.Quality) or node == t.Reduced() for node in terms(subject))
+def players_needed(subject: Subject, game_class: GameClass, *link_sets: str | None) -> int:
+    """The highest player that the subject, the class or the links name."""
+    texts = [*filter(None, link_sets), *(text for _, text in links_named(subject))]
+    return max(subjects.players_named(subject), game_class.players_named, *map(players_named, texts))
 
 
 @dataclass(frozen=True)
@@ -148,13 +59,64 @@ class Question:
     """The lemmas that its proofs may not use."""
 
     def __post_init__(self) -> None:
-        if (needed := players_needed(self.subject, self.space.hide)) > self.space.players:
-            shape = shape_text(self.space.shape)
-            raise InputError(
-                f"Player {needed} is named, but shape {shape} has {self.space.players} player(s)"
-            )
+        """Refuse what does not fit the shape, as far as that is quick. `check` does the rest."""
+        space = self.space
+        named = [(None, space.hide), (None, space.coupling or space.hide), *links_named(self.subject)]
+        for node, text in named:
+            if (needed := players_named(text)) > space.players:
+                has = f"shape {shape_text(space.shape)} has {space.players} player(s)"
+                message = f"Player {needed} is named, but {has}"
+                raise node.place.error(message, ShapeError) if node and node.place else ShapeError(message)
+        for node in (
+            node for node in self.nodes if isinstance(node, t.Reduced) and node.hide and not node.evaluator
+        ):
+            if isinstance(self.evaluator, Family | Custom) and node.place:
+                raise node.place.error(
+                    f"other links need one named evaluator, not {name_of(self.evaluator)}; "
+                    f'write reduced("max", "{node.hide}")'
+                )
+        for f, links in self.reductions:
+            if isinstance(f, Single):
+                for hidden in hidden_shapes(links, space.shape).values():
+                    f.check(hidden)
         if self.certified:
             check_certifiable(self.evaluator)
+
+    def check(self) -> "Question":
+        """Refuse an index that is out of range, and a subject that is too large once it is written out."""
+        for tree in self.subject.trees:
+            self.expanded(tree)
+        return self
+
+    def expanded(self, term: T) -> T:
+        return expand(term, self.space.shape)
+
+    @property
+    def reductions(self) -> list[tuple[Evaluator, Links]]:
+        """The question's own failure, and those that its terms name."""
+        space, named = self.space, (node for node in self.nodes if isinstance(node, t.Reduced))
+        others = (
+            (x.evaluator or self.evaluator, parse_links(x.hide or space.hide, space.players)) for x in named
+        )
+        return list(dict.fromkeys([(self.evaluator, space.links), *others]))
+
+    @property
+    def remarks(self) -> list[str]:
+        """In what ways its evaluators fall short of Definition 1."""
+        return [remark for f, links in self.reductions for remark in remarks(f, links, self.space.shape)]
+
+    @property
+    def evaluator_name(self) -> str | None:
+        """None if nothing depends on it."""
+        return name_of(self.evaluator) if uses_evaluator(self.subject) else None
+
+    @property
+    def sense(self) -> Sense:
+        return self.subject.sense if isinstance(self.subject, Objective) else Sense.LEAST
+
+    @property
+    def players_needed(self) -> int:
+        return players_needed(self.subject, self.space.game_class, self.space.hide, self.space.coupling)
 
     @property
     def certified(self) -> bool:
@@ -169,16 +131,14 @@ class Question:
     @property
     def encodable(self) -> bool:
         """Whether a solver can read it: nothing in it is a Python function."""
-        return not isinstance(self.evaluator, Custom) and not any(
-            c.predicate for c in conditions(self.subject)
-        )
+        return not (isinstance(self.evaluator, Custom) or is_python(self.subject))
 
     @cached_property
     def objective(self) -> t.NumberTerm | None:
         """What is minimised; None for a claim. If certified, Q is bounded by its concept's envelope."""
         if not isinstance(self.subject, Objective):
             return None
-        return _enveloped(self.subject.term) if self.certified else self.subject.term
+        return enveloped(self.subject.term) if self.certified else self.subject.term
 
     @property
     def bounds_objective(self) -> bool:
@@ -187,9 +147,9 @@ class Question:
 
     def enveloped(self) -> "Question":
         """The question of an upper bound on the objective that goes by best replies, if there is one."""
-        if self.objective is None or _enveloped(self.objective) == self.objective:
+        if not isinstance(self.subject, Objective) or enveloped(self.subject.term) == self.objective:
             return self
-        return replace(self, subject=Objective(_enveloped(self.objective), self.subject.assume))
+        return replace(self, subject=replace(self.subject, term=enveloped(self.subject.term)))
 
     @cached_property
     def nodes(self) -> list[t.Node]:
@@ -198,14 +158,13 @@ class Question:
     @cached_property
     def link_sets(self) -> list[Links]:
         """The question's own links, and those that its terms name."""
-        named = {node.hide for node in self.nodes if isinstance(node, t.Reduced) and node.hide}
-        return [parse_links(hide, self.space.players) for hide in sorted({self.space.hide, *named})]
+        named = (parse_links(text, self.space.players) for _, text in links_named(self.subject))
+        return sorted({self.space.links, self.space.coupled, *named})
 
     @cached_property
     def subject_invariance(self) -> Invariance:
         """The changes that no term can notice, as long as the reduced game changes with the nominal one."""
-        opaque = any(condition.predicate for condition in conditions(self.subject))
-        return Invariance.NONE if opaque else t.invariance(self.nodes)
+        return Invariance.NONE if is_python(self.subject) else t.invariance(self.nodes)
 
     @cached_property
     def invariance(self) -> Invariance:
@@ -221,7 +180,9 @@ class Question:
         return replace(self, space=replace(self.space, epsilon=epsilon))
 
     def evaluation(self, witness: Witness) -> Evaluation:
-        return Evaluation(Failure(witness.game, self.evaluator, self.space.hide, witness.proxy))
+        return Evaluation(
+            Failure(witness.game, self.evaluator, self.space.hide, witness.proxy, self.space.coupling)
+        )
 
     def admitted(self, witness: Witness) -> Evaluation | None:
         """The witness's evaluation, if it lies in the space and meets the assumption."""
@@ -234,15 +195,9 @@ class Question:
         return evaluation if self.subject.assume.holds(evaluation) else None
 
     def value(self, witness: Witness) -> Fraction | None:
-        """Exactly: an objective's value, 0 for a game that settles a claim, and None for any other game."""
+        """Exactly: the value that is minimised, 0 for a game that settles a claim, and None for any other."""
         if (evaluation := self.admitted(witness)) is None:
             return None
         if isinstance(self.subject, Objective):
-            assert self.objective is not None
-            value: Fraction | None = evaluation(self.objective)
-            return value
+            return self.subject.value(evaluation)
         return Fraction(0) if self.subject.test.holds(evaluation) is self.subject.exists else None
-
-
-def _enveloped(term: t.NumberTerm) -> t.NumberTerm:
-    return replace(term, enveloped=True) if isinstance(term, t.Quality) and term.concept.envelope else term

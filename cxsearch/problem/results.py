@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from cxsearch.display import Displayed
-from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Instance
 from cxsearch.games.shapes import Shape
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.question import Objective, Question, Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.sense import Sense
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import Objective
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,7 @@ class Result(Displayed):
     """Why the witness or the proof could not be archived."""
     proof: Proof | None = None
     notes: tuple[str, ...] = ()
-    """Why the search ended short of an answer, if not for want of time."""
+    """Why the search ended short of an answer, if not for want of time; and remarks on the evaluator."""
     command: str = ""
     """A command line that asks for this result again."""
 
@@ -44,20 +46,43 @@ class Result(Displayed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Minimum(Result):
-    """The worst game found in one space under one evaluator."""
+class Answer(Result):
+    """The result of one question about an objective."""
 
     question: Question = field()
+
+    @property
+    def evaluator(self) -> str | None:
+        """None if the objective does not depend on it."""
+        return self.question.evaluator_name
+
+    @property
+    def shape(self) -> Shape:
+        return self.question.space.shape
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extremum(Answer):
+    """The game with the least or the greatest value that was found in one space under one evaluator."""
+
     value: Fraction | None = None
-    """Q of the witness."""
-    lower_bound: Fraction | None = None
+    """The objective's value on the witness."""
+    bound: Fraction | None = None
     """Proved for all real-valued games of the space."""
     bound_is_strict: bool = False
-    """Proved as well: no game has Q equal to the lower bound."""
-    infimum: Fraction | None = None
+    """Proved as well: no game has a value equal to the bound."""
+    extremum: Fraction | None = None
+    """The bound, if games are known to approach it."""
     attained: bool | None = None
     empty: bool = False
-    """Proved: no game of the space meets the condition with Q defined."""
+    """Proved: no game of the space meets the condition with the objective defined."""
+    unbounded: bool = False
+    """Proved: games with the witness's pattern pass every value."""
+
+    @classmethod
+    def of(cls, question: Question, **fields: Any) -> "Extremum":
+        """A Minimum or a Maximum, as the question has it."""
+        return (Minimum if question.sense is Sense.LEAST else Maximum)(question=question, **fields)
 
     @property
     def objective(self) -> Objective:
@@ -70,29 +95,51 @@ class Minimum(Result):
         return self.question.bounds_objective
 
     @property
-    def evaluator(self) -> str:
-        return name_of(self.question.evaluator)
-
-    @property
-    def shape(self) -> Shape:
-        return self.question.space.shape
+    def hide(self) -> str:
+        return self.question.space.hide
 
     @property
     def epsilon(self) -> Fraction | None:
         return self.question.space.epsilon
 
     @property
+    def furthest(self) -> Fraction | None:
+        """The infimum or supremum if it is known, else the witness's value."""
+        return self.value if self.extremum is None else self.extremum
+
+    @property
     def loss(self) -> Fraction | None:
-        """1 − Q in units of ε: of the infimum if it is known, else of the witness."""
-        q = self.value if self.infimum is None else self.infimum
+        """1 − Q in units of ε, for the `furthest` Q. None for any other objective."""
+        q = self.furthest if self.objective.quality else None
         return (1 - q) / self.epsilon if q is not None and self.epsilon else None
 
     def reaches(self, target: Fraction) -> bool | None:
-        """True by the witness, False by proof, and None if it is open whether a game has Q ≤ `target`."""
-        if self.value is not None and self.value <= target:
+        """True by the witness, False by proof, and None if it is open whether a game gets to `target`."""
+        sign = self.question.sense.sign
+        if self.value is not None and sign * self.value <= sign * target:
             return True
-        above = self.lower_bound is not None and (self.lower_bound, self.bound_is_strict) > (target, False)
-        return False if above or self.empty else None
+        short = self.bound is not None and (sign * self.bound, self.bound_is_strict) > (sign * target, False)
+        return False if short or self.empty else None
+
+
+class Minimum(Extremum):
+    @property
+    def lower_bound(self) -> Fraction | None:
+        return self.bound
+
+    @property
+    def infimum(self) -> Fraction | None:
+        return self.extremum
+
+
+class Maximum(Extremum):
+    @property
+    def upper_bound(self) -> Fraction | None:
+        return self.bound
+
+    @property
+    def supremum(self) -> Fraction | None:
+        return self.extremum
 
 
 @dataclass(frozen=True, kw_only=True)

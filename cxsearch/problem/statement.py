@@ -12,14 +12,15 @@ from cxsearch.games import exact
 from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, parse_evaluators
 from cxsearch.games.exact import Number
 from cxsearch.games.game_class import GameClass
-from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.links import HideLike, parse_coupling, parse_hide
 from cxsearch.games.shapes import Shape, parse_shapes
 from cxsearch.games.space import Space, parse_class, parse_epsilon
-from cxsearch.problem.question import Claim, Condition, Predicate, Question, uses_evaluator
+from cxsearch.problem.question import Question, players_needed
+from cxsearch.problem.subjects import Claim, Condition, Predicate, uses_evaluator
 
 _KEYS = (
     *("name", "description", "claim", "exists", "assume", "let", "expect"),
-    *("class", "evaluators", "hide", "epsilon", "shapes", "construction", "without"),
+    *("class", "evaluators", "hide", "coupling", "epsilon", "shapes", "construction", "without"),
 )
 _SINGULAR = {"evaluator": "evaluators", "shape": "shapes"}
 
@@ -48,15 +49,20 @@ class Statement:
     construction: Construction | None = None
     without: tuple[str, ...] = ()
     """The lemmas that its proof may not use."""
+    coupling: str | None = None
 
     @property
     def name(self) -> str:
         return self.claim.name or self.claim.test.text
 
+    @property
+    def players_needed(self) -> int:
+        return players_needed(self.claim, self.game_class, self.hide, self.coupling)
+
     def question(self, shape: Shape) -> Question:
         """For a statement with one evaluator."""
         (evaluator,) = self.evaluators
-        space = Space.parse(self.game_class, shape, self.epsilon, self.hide)
+        space = Space.parse(self.game_class, shape, self.epsilon, self.hide, self.coupling)
         return Question(self.claim, space, evaluator, frozenset(self.without))
 
     def unnamed(self) -> "Statement":
@@ -70,6 +76,7 @@ class Statement:
         epsilon: Number | None = None,
         evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
         hide: HideLike | None = None,
+        coupling: HideLike | None = None,
     ) -> list["Statement"]:
         """One statement for each evaluator, or just one if the claim never mentions the reduced game.
 
@@ -82,6 +89,7 @@ class Statement:
             game_class=self.game_class if game_class is None else parse_class(game_class),
             epsilon=self.epsilon if epsilon is None else parse_epsilon(epsilon),
             hide=self.hide if hide is None else parse_hide(hide),
+            coupling=self.coupling if coupling is None else parse_hide(coupling),
         )
         varied = varied if varied == self else varied.unnamed()
         evaluators = parse_evaluators(evaluator) if evaluator not in (None, (), []) else self.evaluators
@@ -140,6 +148,7 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         str(table.get("description", "")),
         _construction(table["construction"], claim, let) if "construction" in table else None,
         tuple(map(str, _listed(table.get("without", [])))),
+        parse_coupling(table.get("coupling")),
     )
 
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from cxsearch.errors import InputError, brief
 from cxsearch.games import exact
-from cxsearch.games.exact import Array
+from cxsearch.games.exact import Array, table_of
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
-from cxsearch.games.space import table_of
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _TERM = re.compile(r"([-+]?)(?:(\d+)|(?:(\d+)\*)?(eps|delta))(?:/([1-9]\d*))?")
@@ -88,6 +87,9 @@ class Curve:
 
     def at(self, eps: Fraction) -> Fraction | float:
         return self.top.at(eps) / self.bottom.at(eps) if self.bottom.at(eps) else inf
+
+    def times(self, sign: int) -> "Curve":
+        return Curve(self.top.times(Fraction(sign)), self.bottom)
 
     def crossings(self, other: "Curve") -> list[Fraction]:
         """The rational ε at which the two are equal."""

@@ -12,8 +12,10 @@ from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.lemmas.registry import LEMMAS
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.proof import Exclusion
-from cxsearch.problem.question import ALWAYS, Claim, Objective, Question, conditions, uses_evaluator
-from cxsearch.problem.results import Minimum, Result, Verdict
+from cxsearch.problem.question import Question
+from cxsearch.problem.results import Extremum, Result, Verdict
+from cxsearch.problem.sense import Sense
+from cxsearch.problem.subjects import ALWAYS, Claim, Objective, uses_evaluator
 from cxsearch.text import visible
 
 
@@ -26,7 +28,7 @@ def export(result: Result, folder: Path) -> Path:
         for name, case in zip(_names(part), part.cases, strict=True)
     }
     texts["README.md"] = "\n".join(_page(result)) + "\n"
-    question = result.question if isinstance(result, Minimum) else result.proof.parts[-1].question
+    question = result.question if isinstance(result, Extremum) else result.proof.parts[-1].question
     words = [
         _title(question)[:40],
         question.space.game_class,
@@ -46,7 +48,7 @@ def export(result: Result, folder: Path) -> Path:
 def _title(question: Question) -> str:
     subject = question.subject
     if isinstance(subject, Objective):
-        return f"{subject.quality.measure.replace('-', '_')}({subject.quality.concept})"
+        return subject.source.text
     return subject.name or subject.test.text
 
 
@@ -97,12 +99,13 @@ def _scope(question: Question) -> Iterator[str]:
     space, subject = question.space, question.subject
     yield f"- Class: {space.game_class}, with real payoffs, W ≥ 0 and max W = 1."
     yield f"- Links (observer:hidden): {space.hide}."
-    yield f"- ε: {'any' if space.epsilon is None else f'at most {space.epsilon}'}."
+    over = f", over the links {space.coupling}" if space.coupling else ""
+    yield f"- ε: {'any' if space.epsilon is None else f'at most {space.epsilon}'}{over}."
     if uses_evaluator(subject):
-        yield f"- Evaluator: {name_of(question.evaluator)}."
+        yield f"- Evaluator: {_code(name_of(question.evaluator))}."
     if subject.assume != ALWAYS:
         yield f"- Assumption: {_code(subject.assume.text)}."
-    for name, text in dict(pair for condition in conditions(subject) for pair in condition.let).items():
+    for name, text in dict(pair for expression in subject.expressions for pair in expression.let).items():
         yield f"- Name: {_code(f'{name} = {text}')}."
 
 
@@ -123,14 +126,15 @@ def _conclusion(result: Result) -> Iterator[str]:
     elif part.bound == ANYTHING:
         yield f"No such game of the shape {shape} has {_code(_title(part.question))} defined."
     else:
-        sign = ">" if part.bound.inclusive else ">="
-        bound = _code(f"{_title(part.question)} {sign} {part.bound.value}")
+        sense = part.question.sense
+        title = _title(part.question) if subject.quality else f"({_title(part.question)})"
+        bound = _code(f"{title} {sense.order(part.bound.inclusive)} {sense.signed(part.bound.finite)}")
         yield f"Every such game of the shape {shape} has {bound}, where that is defined."
-    if isinstance(result, Minimum) and result.question != part.question:
+    if isinstance(result, Extremum) and result.question != part.question:
         yield "A game that is bad for all evaluators is bad for max."
         yield f"So this bounds the family {result.evaluator} too."
-    if isinstance(result, Minimum) and result.infimum is not None:
-        yield "The bound is the infimum: " + (
+    if isinstance(result, Extremum) and result.extremum is not None:
+        yield f"The bound is the {result.question.sense.extremum}: " + (
             "the witness attains it."
             if result.attained
             else "an exact linear program shows that the games with the witness's pattern approach it."
@@ -155,6 +159,8 @@ def _cases(part: Exclusion) -> Iterator[str]:
             "beginning below that is not listed as a case of its own is split into the path that ends there "
             "and all its next steps. So every game falls under one of these cases."
         )
+    if part.question.sense is Sense.GREATEST:
+        yield "The queries minimise, so each value in them and in this table is the objective's negative."
     yield from ("", "| File | Case | Excludes |", "|---|---|---|")
     for name, case in zip(_names(part), part.cases, strict=True):
         excluded = (

@@ -45,8 +45,8 @@ class Query:
 
     def _require_a_witness(self) -> None:
         question, terms, stand_in = self.question, self.terms, self.draft.stand_in
-        cap = None if question.objective else capped(question.subject)
-        for goal in goals(question.subject):
+        cap = None if question.objective else capped(question)
+        for goal in goals(question):
             if cap and stand_in and goal == cap:
                 self.model.add(terms.compare(cap.op, stand_in, terms(cap.right)).true)
             else:
@@ -63,7 +63,7 @@ class Query:
     def ratio(self) -> Ratio:
         """The objective, or something that is at least the objective and can equal it."""
         assert self.question.objective is not None
-        return self.draft.stand_in or self.terms(self.question.objective)
+        return self.draft.stand_in or self.terms(self.question.expanded(self.question.objective))
 
     def within(self, bound: Bound) -> Formula:
         if bound.finite is None:

@@ -17,7 +17,7 @@ from typing import Any
 CONFIGURATION = ("pyproject.toml", "pytest.toml")
 
 _HEAD = 2**20
-_CLASS = "identical|marginal|potential|general"
+_CLASS = r"identical|marginal|potential|ordinal|general|weighted[-:][-\d.,/ ]+"
 _FORMAT = re.compile(rb'"format"\s*:\s*"cxsearch-finding/')
 _FINDING_NAME = re.compile(rf".+-(?:{_CLASS})-.+-\d+(?:x\d+)+-[0-9a-f]{{8,12}}(?:-[\w-]+)?\.json")
 
@@ -25,18 +25,29 @@ _FINDING_NAME = re.compile(rf".+-(?:{_CLASS})-.+-\d+(?:x\d+)+-[0-9a-f]{{8,12}}(?
 _OWN_TERM = re.compile(
     r"(?:pne|\babr|\bss|acyclic|paths_end|\bmpd|\baligned)\w?\s*\(\s*(?:Gf?\s*(?:[,)<>=]|$)|reduced\b)"
     r"|\w\(\s*Gf\s*[,)]|\bq[_-]?(?:minus|plus)\s*\(|(?:\w\(\W?(?:pne|abr)|\bq\w+\(\W?ss)\W?\)"
-    r"|\b(?:len|best|worst)\s*\(\s*optima\b|\boptima\s*[<>=!≤≥≠]=?\s*\w+\(G\)|\(G\)\s*[<>=!≤≥≠]=?\s*optima\b",
+    r"|\b(?:len|best|worst)\s*\(\s*optima\b|\boptima\s*[<>=!≤≥≠]=?\s*\w+\(G\)|\(G\)\s*[<>=!≤≥≠]=?\s*optima\b"
+    r"|\b(?:po[as]|gap|potential)\(G\)|\b(?:W|regret)\(\w\).* for \w in A\b|\bU\(\w, ?\w[,)].* for \w in A\b",
     re.IGNORECASE,
 )
 _SHARED_TERMS = {"eps", "ε", "optima", "profiles", "players", "actions"}
 _PLAIN_WORDS = {"and", "or", "not", "implies", "True", "False", "min", "max", "abs", "len", "best", "worst"}
 _SCOPE = {
     "class": _CLASS,
-    "evaluators": r"max|min|mean|sum|median|hurwicz:.+|every(?:-\w+)?",
+    "evaluators": r"max|min|mean|sum|median|(?:hurwicz|owa|assume|belief):.+|every(?:-\w+)?",
     "shapes": r"\d+(?:\s*[x×,]\s*\d+)+|\[\d+(?:, \d+)+\]",
     "hide": r"(?:\d+|all):(?:\d+|all).*",
 }
-_OTHER_KEYS = ("name", "description", "assume", "let", "expect", "epsilon", "construction", "without")
+_OTHER_KEYS = (
+    "name",
+    "description",
+    "assume",
+    "let",
+    "expect",
+    "epsilon",
+    "construction",
+    "without",
+    "coupling",
+)
 _TABLE = re.compile(r"^[ \t]*\[+(?!let\])[\w.\- \"']+\]", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[=:](?!=)", re.MULTILINE)
 

@@ -14,7 +14,7 @@ from cxsearch.games.ladder import Column, Ladder
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.constructions import Construction
 from cxsearch.report.explanation import Section
-from cxsearch.report.wording import decimal, scope_text, subject_text
+from cxsearch.report.wording import decimal, scope_text, sentence, subject_text
 
 
 def as_json(result: Construction) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def title(result: Construction) -> str:
 
 
 def sections(result: Construction) -> list[Section]:
-    notes = [Section(f"{note[0].upper()}{note[1:]}.") for note in result.notes]
+    notes = [Section(sentence(note)) for note in result.notes]
     if (ladder := result.ladder) is None:
         return notes
     period, first, loss = len(ladder.block), len(ladder.top), _times(ladder.loss_per_action, "ε")

@@ -14,7 +14,7 @@ from cxsearch.archive.store import Archive
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.errors import InputError
 from cxsearch.problem.question import Question
-from cxsearch.problem.results import Minimum
+from cxsearch.problem.results import Extremum
 from cxsearch.report.entries import concept_in, sections_of
 from cxsearch.report.explanation import Section
 from cxsearch.report.formulas import formula_picture
@@ -113,34 +113,38 @@ def _best_bounds(findings: list[Entry]) -> dict[Question, Shown]:
     )
 
 
-def _minimum(finding: Finding, shown: Shown | None) -> Minimum:
+def _minimum(finding: Finding, shown: Shown | None) -> Extremum:
     assert finding.question
     shown = shown or Shown()
-    return Minimum(
-        question=finding.question,
+    return Extremum.of(
+        finding.question,
         witness=finding.witness,
         finding=finding.path,
         value=finding.value,
-        lower_bound=shown.lower_bound,
-        infimum=shown.infimum,
+        bound=finding.sense.signed(shown.lower_bound),
+        extremum=finding.sense.signed(shown.infimum),
         attained=shown.attained,
     )
 
 
-def _least(results: list[Minimum]) -> list[Minimum]:
+def _least(results: list[Extremum]) -> list[Extremum]:
     """An archive keeps earlier, weaker witnesses of a question; a picture has one point for it."""
-    return list({r.question: r for r in sorted(results, key=lambda r: -(r.value or 0))}.values())
+    return list(
+        {
+            r.question: r for r in sorted(results, key=lambda r: -(r.question.sense.signed(r.value) or 0))
+        }.values()
+    )
 
 
-def _frontier_cells(finding: Finding, result: Minimum, shown: Shown | None) -> list[str]:
+def _frontier_cells(finding: Finding, result: Extremum, shown: Shown | None) -> list[str]:
     own, promised = dict(zip(COLUMNS, cells(finding), strict=True)), paper_bound(result.question)
     paper = "" if promised is None else f"at least {promised}"
-    loss = loss_text(replace(result, infimum=None).loss) or ""
+    loss = loss_text(replace(result, extremum=None).loss) or ""
     return [
         own["shape"],
         own["evaluator"],
         own["epsilon"],
-        own["Q"],
+        own["value"],
         loss,
         shown.text if shown else "",
         paper,

@@ -18,8 +18,9 @@ from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from, parse_links
 from cxsearch.games.reduction import multisets
-from cxsearch.language.tree import Quality, Solutions
-from cxsearch.problem.question import Question, terms
+from cxsearch.language.tree import Quotient, Solutions
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import terms
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 from cxsearch.text import visible
 
@@ -50,7 +51,7 @@ def game_section(game: Game) -> Section:
 
 def concept_of(question: Question) -> Concept:
     """The concept that explains a witness best: the first that the question names."""
-    named = (node.concept for node in terms(question.subject) if isinstance(node, Quality | Solutions))
+    named = (node.concept for node in terms(question.subject) if isinstance(node, Quotient | Solutions))
     return next(named, ABR)
 
 

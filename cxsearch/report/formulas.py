@@ -1,4 +1,4 @@
-"""A formula with its symbolic witnesses: as sections, as JSON, and as a picture of Q against ε."""
+"""A formula with its symbolic witnesses: as sections, as JSON, and as a picture against ε."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,13 +8,24 @@ import numpy as np
 
 from cxsearch.archive.formula_finding import piece_json
 from cxsearch.formats.matrices import named_matrices
+from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.proof import Proof
+from cxsearch.problem.question import Question
 from cxsearch.problem.symbolic import SymbolicGame
 from cxsearch.report.explanation import Section
 from cxsearch.report.figure import COLOURS, canvas, encoded, wrapped
-from cxsearch.report.wording import MAX_SHOWN, arrangement_text, proof_json, scope_text, subject_text
+from cxsearch.report.wording import (
+    MAX_SHOWN,
+    arrangement_text,
+    proof_json,
+    scope_text,
+    sentence,
+    subject_text,
+    under,
+    value_name,
+)
 from cxsearch.text import printed, visible
 
 _STEPS = 60
@@ -27,21 +38,27 @@ def as_json(result: Piecewise) -> dict[str, Any]:
         "evaluator": result.evaluator,
         "shape": list(result.shape),
         "pieces": [piece_json(p) | {"proof": proof_json(p.proof), "note": p.note} for p in result.pieces],
+        "unbounded_at": exact.text(result.unbounded_at),
+        "notes": list(result.notes),
         "finding": result.finding and str(result.finding),
     }
 
 
 def title(result: Piecewise) -> str:
     question = result.question
-    return (
-        f"{result.evaluator}: {subject_text(question)} over {shape_text(result.shape)} {scope_text(question)}"
+    return under(
+        result.evaluator, f"{subject_text(question)} over {shape_text(result.shape)} {scope_text(question)}"
     )
 
 
 def sections(result: Piecewise) -> list[Section]:
     attained = {True: "yes", False: "no", None: "-"}
     rows = [(printed(str(p.interval)), printed(p.words), attained[p.attained]) for p in result.pieces]
-    found = [Section("The infimum over the games with eps ≤ ε:", (("", "infimum", "attained"), *rows))]
+    word = result.question.sense.extremum
+    found = [Section(f"The {word} over the games with eps ≤ ε:", (("", word, "attained"), *rows))]
+    if result.unbounded_at is not None:
+        found.append(Section(f"The objective is unbounded for ε ≥ {result.unbounded_at}, if not sooner."))
+    found += [Section(sentence(note)) for note in result.notes]
     proofs = [piece.proof for piece in result.pieces if piece.proof]
     if proofs:
         who = "Every piece is proved" if result.proved else "Some pieces are proved"
@@ -53,16 +70,17 @@ def sections(result: Piecewise) -> list[Section]:
     ]
     # At ε = 0 the witness is seldom more than a game in which nothing goes wrong.
     shown = [p for p in result.pieces if p.game and (p.interval.high != 0 or len(result.pieces) == 1)]
-    return found + [_witness(piece, piece.game) for piece in shown if piece.game]
+    return found + [_witness(piece, piece.game, result.question) for piece in shown if piece.game]
 
 
-def _witness(piece: Piece, game: SymbolicGame) -> Section:
+def _witness(piece: Piece, game: SymbolicGame, question: Question) -> Section:
     limits = [printed(str(limit)) for limit in game.delta_below]
     delta = (" and 0 < δ < " + ("{}" if len(limits) == 1 else "min({})").format(", ".join(limits))) * bool(
         limits
     )
-    reach = "has Q =" if piece.attained else "approaches Q =" if piece.proved else "approaches or passes Q ="
-    heading = f"For {printed(str(piece.interval))}{delta}, this game {reach} {printed(str(piece.infimum))}"
+    reach = "has" if piece.attained else "approaches" if piece.proved else "approaches or passes"
+    reach += " Q =" if value_name(question) == "Q" else " the value"
+    heading = f"For {printed(str(piece.interval))}{delta}, this game {reach} {printed(str(piece.extremum))}"
     heading += " as δ goes to 0." if limits and not piece.attained else "."
     example = game.at(piece.interval.middle)
     if example.profiles > MAX_SHOWN:
@@ -73,7 +91,7 @@ def _witness(piece: Piece, game: SymbolicGame) -> Section:
 
 
 def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:
-    """A solid line is proved. A dotted one is only an upper bound."""
+    """A solid line is proved. A dotted one is only what some game reaches."""
     bends = (
         x
         for result in results
@@ -85,7 +103,7 @@ def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:
     with canvas(3.4, 5) as figure:
         axes = figure.subplots()
         for k, result in enumerate(results):
-            label: str | None = visible(f"{result.evaluator}, {shape_text(result.shape)}")
+            label: str | None = visible(", ".join(filter(None, [result.evaluator, shape_text(result.shape)])))
             # Formulas often coincide, so each line is thinner than the one that it may cover.
             style: dict[str, Any] = {
                 "color": COLOURS[k % len(COLOURS)],
@@ -93,16 +111,19 @@ def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:
             }
             for piece in result.pieces:
                 low, high = piece.interval.low, end if piece.interval.high is None else piece.interval.high
-                if piece.infimum and low < high:
+                if piece.extremum and low < high:
                     xs = [low + (high - low) * Fraction(n, _STEPS) for n in range(_STEPS + 1)]
-                    ys = [float(piece.infimum.at(x)) for x in xs]
+                    ys = [float(piece.extremum.at(x)) for x in xs]
                     axes.plot(list(map(float, xs)), ys, "-" if piece.proved else ":", label=label, **style)
                     label = None
         question, open_ = results[0].question, not all(result.proved for result in results)
         axes.set(
-            xlabel="ε" + "  (dotted: an upper bound, not proved to be least)" * open_, xlim=(0, float(end))
+            xlabel="ε" + "  (dotted: reached, but not proved to be the extreme)" * open_, xlim=(0, float(end))
         )
-        axes.set(ylabel=f"infimum of {subject_text(question)}", title=wrapped(scope_text(question), 70))
+        axes.set(
+            ylabel=wrapped(f"{question.sense.extremum} of {subject_text(question)}", 50),
+            title=wrapped(scope_text(question), 70),
+        )
         if axes.lines:
             axes.legend()
         return encoded(figure, format)

@@ -1,4 +1,4 @@
-"""The frontier: the worst Q found at each size, against what is proved and what the paper promises."""
+"""The frontier: the worst value found at each size, against what is proved and what the paper promises."""
 
 import csv
 import io
@@ -14,8 +14,10 @@ from cxsearch.catalog.bounds import paper_bound, paper_promise
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.games.shapes import shape_text
-from cxsearch.problem.results import Minimum
+from cxsearch.problem.results import Extremum
+from cxsearch.problem.sense import Sense
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
+from cxsearch.report.graphs import graphs_picture
 from cxsearch.report.wording import scope_text, subject_text
 from cxsearch.text import visible
 
@@ -28,37 +30,35 @@ _MOST_NAMED = 24
 _HUGE = Fraction(10**300)
 _BAR: dict[str, Any] = {"alpha": 0.35, "solid_capstyle": "butt"}
 # An arrow that rises from a short base line.
-_ARROW = [(-0.3, 0), (0.3, 0), (0, 0), (0, 1), (-0.2, 0.65), (0, 1), (0.2, 0.65), (0, 1), (0, 0)]
+_ARROW = np.array([(-0.3, 0), (0.3, 0), (0, 0), (0, 1), (-0.2, 0.65), (0, 1), (0.2, 0.65), (0, 1), (0, 0)])
 
 
-def frontier_csv(results: Sequence[Minimum]) -> str:
+def frontier_csv(results: Sequence[Extremum]) -> str:
     """One row to a result. Exact numbers come with decimals, since spreadsheets read 4/5 as a date."""
-    numbers = ("epsilon", "value", "lower_bound", "infimum", "paper_bound")
+    sense = results[0].question.sense if results else Sense.LEAST
+    numbers = ("epsilon", "value", sense.bound, sense.extremum, "paper_bound")
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(
         [
             *("measure", "concept", "class", "hide", "where", "evaluator", "shape", "profiles"),
             *(*numbers, "attained", "finding", *(f"{name}_decimal" for name in numbers)),
-            "loss_in_epsilons",
+            *("loss_in_epsilons", "objective", "coupling", "unbounded"),
         ]
     )
     for r in results:
         objective, space = r.objective, r.question.space
-        values = (r.epsilon, r.value, r.lower_bound, r.infimum, paper_bound(r.question))
+        values = (r.epsilon, r.value, r.bound, r.extremum, paper_bound(r.question))
         where = "" if objective.assume.text == "True" else objective.assume.text
         writer.writerow(
             [
-                *(
-                    str(objective.quality.measure),
-                    str(objective.quality.concept),
-                    str(space.game_class),
-                    space.hide,
-                ),
-                *(_inert(where), _inert(r.evaluator), shape_text(r.shape), space.profiles, *values),
+                *((q.measure, q.concept) if (q := objective.quality) else (None, None)),
+                *(space.game_class, space.hide),
+                *(_inert(where), _inert(r.evaluator or ""), shape_text(r.shape), space.profiles, *values),
                 *(None if r.attained is None else str(r.attained).lower(), _inert(str(r.finding or ""))),
-                *(None if q is None else _point(q) for q in values),
+                *(None if x is None else _point(x) for x in values),
                 None if r.loss is None else _point(r.loss),
+                *(_inert(objective.source.text), space.coupling or space.hide, str(r.unbounded).lower()),
             ]
         )
     return out.getvalue()
@@ -74,20 +74,23 @@ def _point(value: Fraction | None) -> float:
     return nan if value is None else float(max(-_HUGE, min(value, _HUGE)))
 
 
-def plot_frontier(results: Sequence[Minimum], path: PathLike) -> None:
-    """Draw Q against the shape, or against ε if there is one shape, as PNG, SVG or PDF."""
-    write_atomically(path, frontier_picture(results, picture_format(path)))
+def plot_frontier(results: Sequence[Extremum], path: PathLike) -> None:
+    """Draw the value against the shape, or against ε for one shape. If the links vary, draw the graphs."""
+    one_objective = len({(r.objective, r.question.space.game_class) for r in results}) == 1
+    draw = graphs_picture if one_objective and len({r.hide for r in results}) > 1 else frontier_picture
+    write_atomically(path, draw(results, picture_format(path)))
 
 
-def by_objective(results: Sequence[Minimum]) -> dict[str, list[Minimum]]:
+def by_objective(results: Sequence[Extremum]) -> dict[str, list[Extremum]]:
     """The results that can share axes, under a title, each group smallest first."""
-    groups: dict[str, list[Minimum]] = {}
+    groups: dict[str, list[Extremum]] = {}
     for r in sorted(results, key=lambda r: (prod(r.shape), r.shape, r.epsilon is None, r.epsilon or 0)):
-        groups.setdefault(f"{subject_text(r.question)}: {scope_text(r.question)}", []).append(r)
+        subject = "greatest " * (r.question.sense is Sense.GREATEST) + subject_text(r.question)
+        groups.setdefault(f"{subject}: {scope_text(r.question)}", []).append(r)
     return dict(sorted(groups.items()))
 
 
-def frontier_picture(results: Sequence[Minimum], format: str) -> bytes:
+def frontier_picture(results: Sequence[Extremum], format: str) -> bytes:
     if not (groups := by_objective(results)):
         raise InputError("there are no results to draw a frontier from")
     with canvas(3.3 * len(groups)) as figure:
@@ -98,34 +101,43 @@ def frontier_picture(results: Sequence[Minimum], format: str) -> bytes:
 
 
 class _Cell(NamedTuple):
-    """What is known of the least Q at one place on the axis. What is not known is NaN."""
+    """What is known of the extreme value at one place on the axis. What is not known is NaN."""
 
     low: float
     witness: float
     settled: bool
-    """Whether `low` is the infimum itself."""
+    """Whether `low`, the proved bound, is the infimum or the supremum itself."""
+    unproved: float
+    """How far an open interval is drawn if nothing is proved: Q is never negative."""
 
 
-def _cell(results: list[Minimum]) -> _Cell:
-    """The least Q over several results is settled only if no open one could go lower."""
-    # A space that is proved empty has no Q to draw.
+def _cell(results: list[Extremum]) -> _Cell:
+    """The extreme of several results is settled only if no open one could go further."""
+    pick, of_q = min if results[0].question.sense is Sense.LEAST else max, results[0].objective.quality
+    # A space that is proved empty has no value to draw.
     results = [r for r in results if not r.empty]
-    lows = [r.lower_bound if r.infimum is None else r.infimum for r in results]
-    low = None if None in lows else min((q for q in lows if q is not None), default=None)
-    witness = min((r.value for r in results if r.value is not None), default=None)
-    return _Cell(_point(low), _point(witness), low is not None and any(r.infimum == low for r in results))
+    lows = [r.bound if r.extremum is None else r.extremum for r in results]
+    low = None if None in lows else pick((x for x in lows if x is not None), default=None)
+    witness = _point(pick((r.value for r in results if r.value is not None), default=None))
+    return _Cell(
+        _point(low),
+        witness,
+        low is not None and any(r.extremum == low for r in results),
+        0 if of_q else witness,
+    )
 
 
-def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
+def _panel(figure: "SubFigure", title: str, results: list[Extremum]) -> None:
     shapes, epsilons = list(dict.fromkeys(r.shape for r in results)), {r.epsilon for r in results}
     by_epsilon = len(shapes) == 1 and len(epsilons) > 1 and None not in epsilons
+    sense = results[0].question.sense
     by_size = len(shapes) > _MOST_NAMED
     position = {shape: prod(shape) if by_size else k for k, shape in enumerate(shapes)}
 
-    def bounded(r: Minimum) -> str:
+    def bounded(r: Extremum) -> str:
         return "any ε" if r.epsilon is None else f"ε ≤ {r.epsilon}"
 
-    grouped: dict[tuple[str, str], dict[float, list[Minimum]]] = {}
+    grouped: dict[tuple[str | None, str], dict[float, list[Extremum]]] = {}
     for r in results:
         suffix = "" if by_epsilon or len(epsilons) == 1 else f", {bounded(r)}"
         place = _point(r.epsilon) if by_epsilon else position[r.shape]
@@ -133,7 +145,7 @@ def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
     series: dict[str, dict[float, _Cell]] = {}
     promised: dict[str, dict[float, float]] = {}
     for (evaluator, suffix), places in grouped.items():
-        cells = series[visible(evaluator) + suffix] = {}
+        cells = series[visible(evaluator or "any evaluator") + suffix] = {}
         for place, here in places.items():
             cells[place] = _cell(here)
             if promise := _promise(here):
@@ -145,12 +157,12 @@ def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
     close_up = bool(ours and theirs) and 0 < 4 * (max(ours) - min(ours)) < max(ours) - min(theirs)
     stack = figure.subplots(1 + close_up, sharex=True, squeeze=False)[:, 0]
     for axes in stack:
-        _draw_results(axes, series, 0.5 if by_size else 1)
+        _draw_results(axes, series, 0.5 if by_size else 1, sense)
         axes.grid(axis="y", color="0.92", lw=0.6)
         axes.margins(y=0.12)
     if close_up:
         stack[0].set_ylabel("close-up")
-    _explain_marks(axes, drawn)
+    _explain_marks(axes, drawn, sense)
     for k, (name, points) in enumerate(promised.items()):
         look = {"ls": ("--", ":", "-.")[k % 3], "lw": 0.9, "ms": 0 if by_size else 4}
         axes.plot(*zip(*sorted(points.items()), strict=True), "kx", label=f"the paper: {name}", **look)
@@ -160,7 +172,7 @@ def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
     elif by_size:
         axes.set(
             xscale="log",
-            xlabel=f"profiles (the least Q over the shapes of each size; {len(shapes):,} shapes)",
+            xlabel=f"profiles (the worst of the shapes of each size; {len(shapes):,} shapes)",
         )
         sizes = sorted(set(position.values()))
         ticks = sorted({round(sizes[0] * (sizes[-1] / sizes[0]) ** (k / 6)) for k in range(7)})
@@ -173,30 +185,29 @@ def _panel(figure: "SubFigure", title: str, results: list[Minimum]) -> None:
         axes.set(xlabel="shape (profiles)", xlim=(-0.4, len(shapes) - 0.6))
     title += f", {bounded(results[0])}" if len(epsilons) == 1 else ""
     stack[0].set_title(wrapped(title, 80), loc="left")
-    axes.set_ylabel(subject_text(results[0].question))
+    axes.set_ylabel(wrapped(subject_text(results[0].question), 45))
     keys = axes.get_legend_handles_labels()
     figure.legend(*keys, loc="outside right center", labelspacing=0.7, ncols=1 + len(keys[0]) // 15)
 
 
-def _promise(results: list[Minimum]) -> tuple[str, Fraction] | None:
+def _promise(results: list[Extremum]) -> tuple[str, Fraction] | None:
     """What the paper promises of all of them. Among shapes of one size that depends on the players alone."""
     promises = [paper_promise(r.question) for r in {len(r.shape): r for r in results}.values()]
     return None if None in promises else min(filter(None, promises), key=lambda promise: promise[1])
 
 
 def _ends(cell: _Cell) -> tuple[float, float]:
-    """With nothing proved, an interval below a witness reaches down to 0, since Q is never negative."""
-    return 0.0 if isnan(cell.low) and not isnan(cell.witness) else cell.low, cell.witness
+    return cell.unproved if isnan(cell.low) and not isnan(cell.witness) else cell.low, cell.witness
 
 
-def _draw_results(axes: "Axes", series: dict[str, dict[float, _Cell]], zoom: float) -> None:
+def _draw_results(axes: "Axes", series: dict[str, dict[float, _Cell]], zoom: float, sense: Sense) -> None:
     from matplotlib.transforms import offset_copy
 
     step = min(4 * zoom, 24 / len(series))
     for k, (name, cells) in enumerate(series.items()):
         colour, marker = COLOURS[k % len(COLOURS)], MARKERS[k % len(MARKERS)]
         x, ends = np.array(list(cells)), np.array(list(map(_ends, cells.values())))
-        low, witness, settled = np.array(list(cells.values())).T
+        low, witness, settled, _ = np.array(list(cells.values())).T
         is_open, unseen = settled == 0, np.isnan(witness)
         # Evaluators often agree; side by side, each one stays visible.
         beside = offset_copy(
@@ -216,7 +227,7 @@ def _draw_results(axes: "Axes", series: dict[str, dict[float, _Cell]], zoom: flo
             x,
             np.where(is_open & unseen, low, nan),
             ls="",
-            marker=_ARROW,
+            marker=_ARROW * sense.sign,
             ms=16 * zoom,
             mfc="none",
             mew=0.8 * zoom,
@@ -226,16 +237,16 @@ def _draw_results(axes: "Axes", series: dict[str, dict[float, _Cell]], zoom: flo
     axes.autoscale_view()
 
 
-def _explain_marks(axes: "Axes", cells: list[_Cell]) -> None:
-    key = partial(axes.plot, [], [], color="0.3")
+def _explain_marks(axes: "Axes", cells: list[_Cell], sense: Sense) -> None:
+    key, bound = partial(axes.plot, [], [], color="0.3"), f"proved {sense.bound.replace('_', ' ')}"
     witnessed = [cell for cell in cells if not cell.settled and not isnan(cell.witness)]
     if any(cell.settled for cell in cells):
-        key(marker="o", ms=4.5, label="settled: the infimum")
+        key(marker="o", ms=4.5, label=f"settled: the {sense.extremum}")
     if any(not isnan(cell.witness) for cell in cells):
         key(ls="", marker="o", ms=4.5, mfc="none", label="witness")
     if witnessed:
-        key(label="open: the infimum is in here", lw=3, **_BAR)
+        key(label=f"open: the {sense.extremum} is in here", lw=3, **_BAR)
     if any(not isnan(cell.low) for cell in witnessed):
-        key(ls="", marker="_", ms=7, mew=1.4, label="proved lower bound")
+        key(ls="", marker="_", ms=7, mew=1.4, label=bound)
     if any(not cell.settled and isnan(cell.witness) and not isnan(cell.low) for cell in cells):
-        key(ls="", marker=_ARROW, ms=16, mfc="none", mew=0.8, label="proved lower bound,\nno witness")
+        key(ls="", marker=_ARROW * sense.sign, ms=16, mfc="none", mew=0.8, label=f"{bound},\nno witness")

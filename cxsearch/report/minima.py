@@ -1,6 +1,6 @@
-"""The results of `minimize` and `frontier`, for the terminal and as JSON."""
+"""The results of `minimize`, `maximize` and `frontier`, for the terminal and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import compress, groupby
@@ -11,9 +11,9 @@ from rich.console import Console
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
-from cxsearch.problem.results import Minimum
+from cxsearch.problem.results import Extremum
 from cxsearch.report.explanation import concept_of
-from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
+from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows, show_terms
 from cxsearch.report.wording import (
     decimal,
     game_json,
@@ -21,22 +21,31 @@ from cxsearch.report.wording import (
     proof_json,
     proof_text,
     scope_text,
+    sentence,
     subject_text,
+    under,
+    value_name,
 )
+from cxsearch.text import printed
 
 _NAMED_ROWS = 12
 
 
-def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
+def as_json(result: Extremum, target: Fraction | None = None) -> dict[str, Any]:
+    sense, space = result.question.sense, result.question.space
     document = {
+        "objective": result.objective.source.text,
+        "hide": space.hide,
+        "coupling": space.coupling or space.hide,
         "evaluator": result.evaluator,
         "shape": list(result.shape),
         "epsilon": exact.text(result.epsilon),
         "value": exact.text(result.value),
         "game": game_json(result.game),
         "finding": result.finding and str(result.finding),
-        "lower_bound": exact.text(result.lower_bound),
-        "infimum": exact.text(result.infimum),
+        sense.bound: exact.text(result.bound),
+        sense.extremum: exact.text(result.extremum),
+        "unbounded": result.unbounded,
         "attained": result.attained,
         "loss": exact.text(result.loss),
         "paper_bound": exact.text(paper_bound(result.question)),
@@ -49,14 +58,19 @@ def as_json(result: Minimum, target: Fraction | None = None) -> dict[str, Any]:
     return document if target is None else document | {"reaches": result.reaches(target)}
 
 
-def show_witnesses(console: Console, results: Sequence[Minimum]) -> None:
+def show_witnesses(console: Console, results: Sequence[Extremum]) -> None:
     for result in results:
         if result.witness:
-            show_heading(console, f"{result.evaluator}: {subject_text(result.question)} is {_value(result)}")
-            show_game(console, result.witness.game)
-            show_explanation(
-                console, result.question.evaluation(result.witness).failure, concept_of(result.question)
+            show_heading(
+                console, under(result.evaluator, f"{subject_text(result.question)} is {_value(result)}")
             )
+            show_game(console, result.witness.game)
+            if not result.objective.quality:
+                show_terms(console, result)
+            if result.evaluator:
+                show_explanation(
+                    console, result.question.evaluation(result.witness).failure, concept_of(result.question)
+                )
             if result.finding:
                 console.print(f"Finding: {result.finding}")
             if result.proof and result.proof.finding:
@@ -64,58 +78,58 @@ def show_witnesses(console: Console, results: Sequence[Minimum]) -> None:
             console.print()
 
 
-def _value(result: Minimum) -> str:
+def _value(result: Extremum) -> str:
     assert result.value is not None
     return "at most " * result.is_upper_bound + decimal(result.value)
 
 
-def show_table(console: Console, results: Sequence[Minimum]) -> None:
-    question = results[0].question
-    show_heading(console, f"{subject_text(question)} over {scope_text(question)}")
-    promised = any(paper_bound(result.question) is not None for result in results)
-    rows = [
-        [
-            "evaluator",
-            "shape",
-            "ε",
-            "Q of the witness",
-            "proved bound",
-            "infimum",
-            "attained",
-            "loss",
-            *["the paper's bound"] * promised,
-        ]
-    ]
-    for r in results:
-        value = "no game qualifies (proved)" if r.empty else "none found" if r.value is None else _value(r)
-        cells = [r.evaluator, shape_text(r.shape), r.epsilon, value, r.lower_bound, r.infimum]
-        cells += [
-            {True: "yes", False: "no", None: None}[r.attained],
-            loss_text(r.loss),
-            *[paper_bound(r.question)] * promised,
-        ]
-        rows.append(["-" if cell is None else str(cell) for cell in cells])
-    show_rows(console, rows)
+def show_table(console: Console, results: Sequence[Extremum], ranked: bool = False) -> None:
+    """If `ranked`, the results differ in their links, and come worst first."""
+    question, sense = results[0].question, results[0].question.sense
+    show_heading(console, f"{subject_text(question)} over {scope_text(question, not ranked)}")
+
+    def found(r: Extremum) -> str:
+        return "no game qualifies (proved)" if r.empty else "none found" if r.value is None else _value(r)
+
+    columns: dict[str, Callable[[Extremum], object]] = {
+        "evaluator": lambda r: r.evaluator,
+        "shape": lambda r: shape_text(r.shape),
+        **({"links": lambda r: r.hide} if ranked else {}),
+        "ε": lambda r: r.epsilon,
+        f"{value_name(question)} of the witness": found,
+        "proved bound": lambda r: r.bound,
+        sense.extremum: lambda r: "unbounded" if r.unbounded else r.extremum,
+        "attained": lambda r: {True: "yes", False: "no", None: None}[r.attained],
+    }
+    if results[0].objective.quality:
+        columns["loss"] = lambda r: loss_text(r.loss)
+    if any(paper_bound(r.question) is not None for r in results):
+        columns["the paper's bound"] = lambda r: paper_bound(r.question)
+    rows = [["-" if (cell := read(r)) is None else str(cell) for read in columns.values()] for r in results]
+    show_rows(console, [list(columns), *rows])
     _show_notes(console, results)
 
 
-def _show_notes(console: Console, results: Sequence[Minimum]) -> None:
+def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
     """What the bounds rest on, and why a search ended early. Rows with the same note share a line."""
-    rows_of: dict[str, list[Minimum]] = {}
+    rows_of: dict[str, list[Extremum]] = {}
     for r in results:
         proof = [f"the bound is proved {proof_text(replace(r.proof, finding=None))}"] if r.proof else []
+        proof += [
+            "games with the witness's pattern pass every value, by an exact linear program"
+        ] * r.unbounded
         for note in (*proof, *r.notes):
             rows_of.setdefault(note, []).append(r)
-    parts = [(r.evaluator, shape_text(r.shape), f"ε = {r.epsilon}") for r in results]
+    parts = [(r.evaluator or "", shape_text(r.shape), r.hide, f"ε = {r.epsilon}") for r in results]
     varying = [len(set(column)) > 1 for column in zip(*parts, strict=True)]
     labels = {id(r): " ".join(compress(own, varying)) for r, own in zip(results, parts, strict=True)}
     for note, own in rows_of.items():
         rest = f" and {len(own) - _NAMED_ROWS:,} more" if len(own) > _NAMED_ROWS else ""
-        rows = ", ".join(labels[id(r)] for r in own[:_NAMED_ROWS]) + rest
-        console.print(f"{note[0].upper()}{note[1:]}." if len(own) == len(results) else f"{rows}: {note}.")
+        rows = ("; " if varying[2] else ", ").join(labels[id(r)] for r in own[:_NAMED_ROWS]) + rest
+        console.print(sentence(note) if len(own) == len(results) else f"{rows}: {note}.")
 
 
-def show_smallest(console: Console, results: Sequence[Minimum], target: Fraction) -> None:
+def show_smallest(console: Console, results: Sequence[Extremum], target: Fraction) -> None:
     """For each series, the smallest shape that reaches the target, and what is known of the smaller ones."""
     for (evaluator, epsilon), group in groupby(results, lambda result: (result.evaluator, result.epsilon)):
         series = list(group)
@@ -129,7 +143,10 @@ def show_smallest(console: Console, results: Sequence[Minimum], target: Fraction
             or series[:1],
         )
         found = f"the smallest shape found is {shape_text(winners[0].shape)}" if winners else "no shape found"
-        console.print(f"Q ≤ {target} under {evaluator} at ε = {epsilon}: {found}.")
+        question = series[0].question
+        goal = f"{value_name(question)} {printed(question.sense.opposite.order(False))} {target}"
+        goal += f" under {evaluator}" * bool(evaluator) + f" at ε = {epsilon}" * (epsilon is not None)
+        console.print(f"{goal}: {found}.")
         for label, cells in (("Proved unable", unable), ("Undecided", undecided)):
             if cells:
                 console.print(f"{label}: {shapes_text([r.shape for r in cells], 30)}")

@@ -12,11 +12,11 @@ from cxsearch.games.shapes import shape_text
 from cxsearch.problem.constructions import Construction
 from cxsearch.problem.formulas import Piecewise
 from cxsearch.problem.question import Question, Witness
-from cxsearch.problem.results import Minimum, Result, Verdict
+from cxsearch.problem.results import Extremum, Result, Verdict
 from cxsearch.report import constructions, formulas
 from cxsearch.report.explanation import Section, concept_of, explain, game_section
 from cxsearch.report.overview import overview
-from cxsearch.report.wording import loss_text, scope_text, subject_text
+from cxsearch.report.wording import loss_text, scope_text, subject_text, value_name
 from cxsearch.text import visible
 
 
@@ -53,9 +53,9 @@ def analysis_html(analysis: Analysis) -> str:
 
 @html.register
 def result_html(result: Result) -> str:
-    """A `Minimum` or a `Verdict`, with its witness and why that witness fails."""
-    assert isinstance(result, Minimum | Verdict)
-    title, section = _minimum(result) if isinstance(result, Minimum) else _verdict(result)
+    """An `Extremum` or a `Verdict`, with its witness and why that witness fails."""
+    assert isinstance(result, Extremum | Verdict)
+    title, section = _minimum(result) if isinstance(result, Extremum) else _verdict(result)
     sections = [section]
     if result.witness and result.question:
         sections += witness_sections(result.question, result.witness)
@@ -90,17 +90,18 @@ def _facts(result: Result, heading: str, facts: dict[str, object]) -> Section:
     return Section(heading, tuple((name, visible(str(v))) for name, v in said.items() if v is not None))
 
 
-def _minimum(result: Minimum) -> tuple[str, Section]:
+def _minimum(result: Extremum) -> tuple[str, Section]:
+    sense = result.question.sense
     absent = "proved: no game qualifies" if result.empty else "none found"
     facts: dict[str, object] = {
         "evaluator": result.evaluator,
         "shape": shape_text(result.shape),
         "ε at most": result.epsilon,
-        "Q of the witness": absent
+        f"{value_name(result.question)} of the witness": absent
         if result.value is None
         else "at most " * result.is_upper_bound + str(result.value),
-        "proved lower bound": result.lower_bound,
-        "infimum": result.infimum,
+        f"proved {sense.bound.replace('_', ' ')}": result.bound,
+        sense.extremum: "unbounded" if result.unbounded else result.extremum,
         "attained": result.attained,
         "loss": loss_text(result.loss),
         "the paper's bound": paper_bound(result.question),

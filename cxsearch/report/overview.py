@@ -10,7 +10,7 @@ from cxsearch.games.four_cycles import FourCycle
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
 from cxsearch.report.explanation import Section
-from cxsearch.report.wording import counted, number, set_text, welfare_text
+from cxsearch.report.wording import counted, number, sentence, set_text, welfare_text
 from cxsearch.text import visible
 
 _SHOWN_STATES = 4
@@ -61,6 +61,7 @@ def _sets(analysis: Analysis) -> list[Section]:
             )
             states = set_text(game, result.masks[concept], 3)
             rows.append(("" if k else visible(result.evaluator), concept.upper(), minus, plus, states))
+        notes += [Section(sentence(note)) for note in result.notes]
         if failure.certified:
             truth = (
                 "holds, so its rows are true of" if failure.reduced else "fails, so nothing is certified for"

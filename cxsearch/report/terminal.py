@@ -14,7 +14,9 @@ from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.quality import Failure
 from cxsearch.formats.matrices import Matrix
 from cxsearch.games.game import Game
+from cxsearch.problem.results import Result
 from cxsearch.report.explanation import Section, explain, game_section
+from cxsearch.report.terms import term_values
 from cxsearch.text import inert, visible
 
 _UNBOUNDED = 10**7
@@ -53,6 +55,11 @@ def show_game(console: Console, game: Game) -> None:
 def show_explanation(console: Console, failure: Failure, concept: Concept | str = "abr") -> None:
     """The sets before and after, the proxies, the best replies that changed, and the way down."""
     show_sections(console, explain(failure, concept))
+
+
+def show_terms(console: Console, result: Result) -> None:
+    if values := term_values(result):
+        show_rows(console, [["term", "value"], *map(list, values.items())])
 
 
 def show_heading(console: Console, heading: str) -> None:

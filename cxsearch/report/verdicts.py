@@ -7,33 +7,13 @@ from rich.console import Console
 
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
-from cxsearch.language import tree as t
-from cxsearch.problem.question import ALWAYS, conditions
 from cxsearch.problem.results import Verdict
+from cxsearch.problem.subjects import ALWAYS
 from cxsearch.report.explanation import concept_of
-from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows
-from cxsearch.report.wording import game_json, number, proof_json, proof_text, set_text
+from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows, show_terms
+from cxsearch.report.terms import term_values
+from cxsearch.report.wording import game_json, proof_json, proof_text
 from cxsearch.text import visible
-
-
-def term_values(result: Verdict) -> dict[str, str]:
-    """Each term of the assumption and the claim, as written, with its value on the witness."""
-    if not (result.question and result.witness):
-        return {}
-    evaluation, values = result.question.evaluation(result.witness), {}
-    for condition in conditions(result.question.subject):
-        for node in t.walk(condition.tree):
-            literal = (
-                all(isinstance(x, t.Constant | t.Arithmetic) for x in t.walk(node))
-                and not node.text.isalpha()
-            )
-            if node.text not in ("", "True") and not (literal or isinstance(node, t.GameTerm)):
-                value = evaluation(node)
-                if isinstance(node, t.SetTerm):
-                    values[node.text] = set_text(evaluation.game, value)
-                else:
-                    values[node.text] = str(value).lower() if isinstance(value, bool) else number(value)
-    return values
 
 
 def _assumption(result: Verdict) -> str | None:
@@ -48,6 +28,7 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "assume": _assumption(result),
         "class": result.statement.game_class.name,
         "hide": result.statement.hide,
+        "coupling": result.statement.coupling or result.statement.hide,
         "epsilon": exact.text(result.statement.epsilon),
         "evaluator": result.evaluator,
         "verdict": result.verdict,
@@ -83,8 +64,7 @@ def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
         shape = shape_text(result.witness.game.shape)
         show_heading(console, f"{visible(result.claim)}: {result.verdict}{under} by a {shape} game")
         show_game(console, result.witness.game)
-        if values := term_values(result):
-            show_rows(console, [["term", "value"], *map(list, values.items())])
+        show_terms(console, result)
         if result.evaluator:
             show_explanation(
                 console, result.question.evaluation(result.witness).failure, concept_of(result.question)
@@ -147,6 +127,7 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
         scope = r.statement.game_class.name + (
             "" if r.statement.hide == "1:2" else f", links {r.statement.hide}"
         )
+        scope += f", coupling {r.statement.coupling}" if r.statement.coupling else ""
         scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
         scope += ", with an assumption" if _assumption(r) else ""
         rows.append(

@@ -11,8 +11,10 @@ from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
+from cxsearch.language import tree as t
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.question import Objective, Question
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Objective
 from cxsearch.text import visible
 
 MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
@@ -34,7 +36,7 @@ def number(value: Fraction | None) -> str:
 
 
 def decimal(value: Fraction) -> str:
-    if value.denominator == 1 or value > 10**9:
+    if value.denominator == 1 or abs(value) > 10**9:
         return str(value)
     return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
 
@@ -52,6 +54,12 @@ def loss_text(loss: Fraction | None) -> str | None:
 
 def game_json(game: Game | None) -> dict[str, Any] | None:
     return to_json(game) if game and game.profiles <= MAX_IN_JSON else None
+
+
+def sentence(note: str) -> str:
+    """A note that starts with the name of an evaluator keeps its spelling."""
+    first = note.split(" ", 1)[0]
+    return f"{first.capitalize() if first.isalpha() else first}{note.removeprefix(first)}."
 
 
 def counted(count: int, noun: str) -> str:
@@ -97,18 +105,38 @@ def summary_text(game: Game) -> str:
 
 
 def subject_text(question: Question) -> str:
-    """`Q⁻ under ABR`, or the claim's name."""
+    """`Q⁻ under ABR`, an objective as it is written, or the claim's name."""
     subject = question.subject
     if isinstance(subject, Objective):
-        return f"{MEASURE_NAMES[subject.quality.measure]} under {subject.quality.concept.name.upper()}"
+        q = subject.quality
+        return (
+            f"{MEASURE_NAMES[q.measure]} under {q.concept.name.upper()}"
+            if q
+            else visible(subject.source.text)
+        )
     return visible(subject.name or subject.test.text)
 
 
-def scope_text(question: Question) -> str:
+def scope_text(question: Question, with_links: bool = True) -> str:
     """The class, the links and the assumption."""
     space, assume = question.space, question.subject.assume.text
     where = "" if assume == "True" else f", where {visible(assume)}"
-    return f"{space.game_class} games, links {space.hide}{where}"
+    matter = space.epsilon is not None or any(
+        isinstance(x, t.Quotient | t.Reduced | t.Eps) for x in question.nodes
+    )
+    links = f", links {space.hide}" * (with_links and matter) + f", coupling {space.coupling}" * bool(
+        space.coupling
+    )
+    return f"{space.game_class} games{links}{where}"
+
+
+def value_name(question: Question) -> str:
+    return "Q" if isinstance(question.objective, t.Quality) else "value"
+
+
+def under(evaluator: str | None, text: str) -> str:
+    """A heading, led by the evaluator if it matters."""
+    return f"{visible(evaluator)}: {text}" if evaluator else text
 
 
 def proof_json(proof: Proof | None) -> dict[str, object] | None:

@@ -71,7 +71,9 @@ def _designed(
         return prod(prod(x.shape) for x in instances), instances[0].bound
 
     found = []
-    for ladder in sorted(designs(budget, brief_of(blank.question), seed, round_), key=merit):
+    for ladder in sorted(
+        designs(budget, brief_of(blank.question, blank.question.space.shape[1]), seed, round_), key=merit
+    ):
         instances = tuple(Example(shortest(ladder, eps)) for eps in epsilons)
         if (lengths := lengths_of(blank.question, ladder)).checked:
             found.append(replace(blank, ladder=ladder, lengths=lengths, instances=instances, notes=()))

@@ -1,18 +1,20 @@
 """Statements, each shape by shape, smallest first, until a witness or the last proof."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cxsearch.catalog.statements import constructed
 from cxsearch.engines.scoring import MEMBERS, witness_of
+from cxsearch.errors import LimitError, ShapeError
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, shape_text
 from cxsearch.problem.conclusions import verdict
 from cxsearch.problem.found import Found, judged
-from cxsearch.problem.question import players_needed, uses_evaluator
 from cxsearch.problem.results import Sampling, Verdict
 from cxsearch.problem.statement import Statement
+from cxsearch.problem.subjects import uses_evaluator
 from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
@@ -25,6 +27,8 @@ _TURN = 1.5
 _SHRINKING_WORK, _SHRINKING_SHARE = 3, 1e6
 # Shrinking a larger ladder takes long, and would only spoil its pattern.
 _SHRUNK_LADDER_PROFILES = 200
+# An evaluator may fall short in another way on each shape. The smallest shapes stand for the rest.
+_MOST_REMARKS = 2
 # Trying the archived games may take this share of the time.
 _ARCHIVE_SHARE = 0.5
 
@@ -44,7 +48,7 @@ class Plan:
     def covers(self, game: Game) -> bool:
         if self.named:
             return game.shape in self.shapes
-        enough = game.players >= max(2, players_needed(self.statement.claim, self.statement.hide))
+        enough = game.players >= max(2, self.statement.players_needed)
         return enough and (self.most is None or game.profiles <= self.most)
 
 
@@ -71,12 +75,17 @@ class _Hunt:
         self._plan, self._statement, self._resources = plan, plan.statement, resources
         self._constructions = tuple(constructed(plan.statement))
         self._stages: list[Stage] = []
+        self._waiting = list(plan.shapes)
+        """The shapes that are not open yet. One that the statement does not fit is dropped."""
+        self._too_large: str | None = None
         self._shrinking = Lane(self._shrink(), _SHRINKING_SHARE)
         self._found_in: Shape | None = None
         self.found: Found | None = None
 
     def try_game(self, game: Game) -> None:
-        if not self.found and self._plan.covers(game):
+        if self.found or not self._plan.covers(game):
+            return
+        with suppress(ShapeError, LimitError):
             question = self._statement.question(game.shape)
             for member in range(MEMBERS if question.needs_proxy else 1):
                 self.found = self.found or judged(question, witness_of(question, game, member), "archive")
@@ -107,21 +116,40 @@ class _Hunt:
             return [self._shrinking]
         if any(campaign.error for stage in self._stages for campaign in stage.campaigns):
             return []
-        busy, shapes = [due for stage in self._stages if (due := stage.due())], self._plan.shapes
-        while len(self._stages) < len(shapes) and all(_has_had(due, _TURN * len(busy)) for due in busy):
-            shape = shapes[len(self._stages)]
-            self._stages.append(Stage(self._statement.question(shape), self._resources, self._take))
-            busy.append(self._stages[-1].due())
-            self._say(f"shape {shape_text(shape)}")
+        busy = [due for stage in self._stages if (due := stage.due())]
+        while self._waiting and not self._too_large and all(_has_had(due, _TURN * len(busy)) for due in busy):
+            if stage := self._open_next():
+                busy.append(stage.due())
+            elif self._resources.budget.seconds <= 0:
+                break
         return [lane for due in busy for campaign in due for lane in campaign.lanes]
+
+    def _open_next(self) -> Stage | None:
+        try:
+            question = self._statement.question(self._waiting[0]).check()
+        except ShapeError:
+            del self._waiting[0]
+            return None
+        except LimitError as error:
+            self._too_large = str(error).partition("\n")[0]
+            return None
+        self._say(f"shape {shape_text(self._waiting.pop(0))}")
+        self._stages.append(Stage(question, self._resources, self._take))
+        return self._stages[-1]
 
     def verdict(self) -> Verdict:
         stages = self._stages
         result = verdict(
-            self._statement, len(self._plan.shapes), [stage.evidence() for stage in stages], self.found
+            self._statement,
+            len(stages) + len(self._waiting),
+            [stage.evidence() for stage in stages],
+            self.found,
         )
         # The notes of the last shape stand for the others, which differ only in size.
         notes = stages[-1].main.notes() if stages and result.verdict == "unrefuted" else []
+        notes += [self._too_large] if self._too_large and not self.found else []
+        asked = [result.question] if result.question else [stage.question for stage in stages]
+        notes += [remark for question in asked for remark in question.remarks][:_MOST_REMARKS]
         notes += [note for stage in stages for x in stage.campaigns if x.error for note in x.notes()]
         return replace(
             result,

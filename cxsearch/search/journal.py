@@ -82,11 +82,11 @@ class Journal:
         if (best := state["best"]) and (
             found := judged(campaign.question, Witness(from_json(best["game"])), best["engine"])
         ):
-            campaign.offer(replace(found, limit=Fraction(best["limit"]), lemmas=frozenset(best["lemmas"])))
+            campaign.offer(replace(found, limit=_number(best["limit"]), lemmas=frozenset(best["lemmas"])))
         # The queries of an earlier run are gone, so a proof that is to be exported is made again.
         if not self._settings.queries:
             (text, inclusive), lemmas = state["floor"], frozenset(state["lemmas"])
-            bound = Bound(float(text) if "inf" in text else Fraction(text), inclusive)
+            bound = Bound(_number(text), inclusive)
             campaign.offer(
                 Exclusion(campaign.exclusion.question, bound, lemmas, state["solver"], state["cross_checked"])
             )
@@ -109,6 +109,10 @@ def _state(campaign: Campaign, spent: float) -> dict[str, object]:
             "lemmas": sorted(best.lemmas),
         },
     }
+
+
+def _number(text: str) -> Fraction | float:
+    return float(text) if "inf" in text else Fraction(text)
 
 
 def _seal(path: Path, state: object) -> str:

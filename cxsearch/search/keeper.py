@@ -20,7 +20,7 @@ from cxsearch.problem.constructions import Construction
 from cxsearch.problem.formulas import Piecewise
 from cxsearch.problem.goals import steering
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.results import Minimum, Result
+from cxsearch.problem.results import Extremum, Result
 from cxsearch.proofs.export import export
 from cxsearch.runtime.budget import Budget
 from cxsearch.search.job import R
@@ -51,10 +51,9 @@ class Keeper:
 
     def _entries_of(self, result: Result) -> Iterator[NewEntry]:
         how = Provenance(result.command, result.engine or "", self._settings.seed)
-        if isinstance(result, Minimum):
-            how = replace(
-                how, lower_bound=result.lower_bound, infimum=result.infimum, attained=result.attained
-            )
+        if isinstance(result, Extremum):
+            bound, extremum = map(result.question.sense.signed, (result.bound, result.extremum))
+            how = replace(how, lower_bound=bound, infimum=extremum, attained=result.attained)
         question, witness = result.question, result.witness
         if question and witness and witness.game.profiles <= MAX_SEARCH_PROFILES:
             yield NewFinding(question, witness, how)

@@ -4,23 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
-from math import prod
+from itertools import groupby, islice
+from math import inf, prod
 
-from cxsearch.games.evaluators import Evaluator, name_of
 from cxsearch.games.shapes import shape_text
+from cxsearch.language import tree as t
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.conclusions import minimum
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
-from cxsearch.problem.results import Minimum
+from cxsearch.problem.results import Extremum
 from cxsearch.runtime.tasks import Lane
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
 from cxsearch.search.journal import Journal
 
 
-class Minima(Job[Minimum]):
+class Minima(Job[Extremum]):
     """All cells at once."""
 
     def __init__(
@@ -33,7 +33,7 @@ class Minima(Job[Minimum]):
     ) -> None:
         self.resources, self.command, self.target = resources, command, target
         self.journal = Journal(resources.settings, enabled=resume)
-        self._cells: dict[Evaluator, dict[Question, Campaign]] = defaultdict(dict)
+        self._cells: dict[object, dict[Question, Campaign]] = defaultdict(dict)
         self._sources: dict[Campaign, Fraction | None] = {}
         """The cells that have had a witness, each with the last value that was announced."""
         self._passing = False
@@ -41,7 +41,7 @@ class Minima(Job[Minimum]):
 
     def open(self, question: Question, enough: Bound = ANYTHING) -> Campaign:
         """The question's cell, which starts from what the others and earlier runs have found."""
-        if question in (siblings := self._cells[question.evaluator]):
+        if question in (siblings := self._cells[_kin(question)]):
             return siblings[question]
         siblings[question] = new = Campaign(
             question, self.resources, target=self.target, enough=enough, listener=self._pass_on
@@ -61,17 +61,20 @@ class Minima(Job[Minimum]):
         told, self._sources[source] = self._sources.get(source), source.best.value if source.best else None
         self._passing = True
         try:
-            for other in self._cells[source.question.evaluator].values():
+            for other in self._cells[_kin(source.question)].values():
                 if other is not source and _serves(source, other):
                     other.offer(found)
         finally:
             self._passing = False
         self.heard(source, found)
         if source.best and source.best.value != told:
-            space = source.question.space
-            where = f"{name_of(source.question.evaluator)}, {shape_text(space.shape)}, ε = {space.epsilon}"
-            value = f"{'at most' if source.question.bounds_objective else '='} {source.best.value}"
-            self.resources.settings.progress(f"{where}: Q {value} ({source.best.engine})")
+            question, space = source.question, source.question.space
+            links = f", links {space.hide}" * (space.hide != "1:2")
+            where = ", ".join(filter(None, [question.evaluator_name, shape_text(space.shape)])) + links
+            where += f", ε = {space.epsilon}" * (space.epsilon is not None)
+            name = "Q" if isinstance(question.objective, t.Quality) else "value"
+            value = "at most" if question.bounds_objective else "=", question.sense.signed(source.best.value)
+            self.resources.settings.progress(f"{where}: {name} {value[0]} {value[1]} ({source.best.engine})")
 
     def heard(self, source: Campaign, found: Found) -> None:
         """Called with each witness that a cell finds for itself."""
@@ -79,11 +82,11 @@ class Minima(Job[Minimum]):
     def lanes(self) -> list[Lane]:
         return [lane for campaign in self.campaigns if not campaign.done for lane in campaign.lanes]
 
-    def result(self, campaign: Campaign) -> Minimum:
+    def result(self, campaign: Campaign) -> Extremum:
         result = minimum(campaign.question, campaign.best, campaign.exclusion)
-        return replace(result, command=self.command, notes=tuple(campaign.notes()))
+        return replace(result, command=self.command, notes=(*campaign.notes(), *campaign.question.remarks))
 
-    def results(self) -> list[Minimum]:
+    def results(self) -> list[Extremum]:
         return list(map(self.result, self.campaigns))
 
     def checkpoint(self, last: bool) -> None:
@@ -106,7 +109,24 @@ class MinimaInTurn(Minima):
         return [lane for campaign in islice(waiting, self.resources.jobs) for lane in campaign.lanes]
 
 
+class Ranking(MinimaInTurn):
+    """Among the cells that differ only in their links, the worst comes first."""
+
+    def results(self) -> list[Extremum]:
+        def harm(result: Extremum) -> tuple[Fraction | float, bool]:
+            furthest = result.question.sense.signed(result.furthest)
+            return -inf if result.unbounded else inf if furthest is None else furthest, not result.attained
+
+        groups = groupby(super().results(), lambda r: (r.question.evaluator, r.epsilon, r.shape))
+        return [result for _, group in groups for result in sorted(group, key=harm)]
+
+
+def _kin(question: Question) -> object:
+    """Equal for the cells whose games may serve each other."""
+    return question.evaluator, question.space.hide
+
+
 def _serves(source: Campaign, other: Campaign) -> bool:
     a, b = source.question, other.question
     within = b.space.epsilon is None or (a.space.epsilon is not None and a.space.epsilon <= b.space.epsilon)
-    return a.evaluator == b.evaluator and within
+    return _kin(a) == _kin(b) and within

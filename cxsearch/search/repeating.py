@@ -32,7 +32,6 @@ class Repeating(Minima):
 
     def lanes(self) -> list[Lane]:
         (result,) = self.results()
-        broken = result.value is not None and self._shown.bound.covers(result.value)
-        if broken or self._shown.follows_from(result):
+        if self._shown.is_broken_by(result.value) or self._shown.follows_from(result):
             return []
         return super().lanes() if self._polishing.idle else [self._polishing]

@@ -20,13 +20,13 @@ from cxsearch.games import exact
 from cxsearch.games.exact import Number
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, MAX_SOLVER_PROFILES, check_size, shape_text
 from cxsearch.language import tree as t
+from cxsearch.language.expand import MAX_DIGITS_IN_ALL
 from cxsearch.lemmas.registry import LEMMAS, parse_without
 from cxsearch.problem.goals import steering
 from cxsearch.problem.question import Question
 from cxsearch.proofs.prove import Scrutiny
 
 MAX_JOBS = 256
-MAX_DIGITS_IN_ALL = 20_000
 
 
 class Options(TypedDict, total=False):
@@ -107,14 +107,14 @@ class Settings:
     def uses(self, engine: str) -> bool:
         return self.engine in (AUTO, engine)
 
-    def check(self, *questions: Question) -> None:
-        """Refuse what the chosen engine cannot take. The questions differ only in shape."""
+    def check(self, *questions: Question, more_to_come: bool = False) -> None:
+        """Refuse what the chosen engine cannot take. The questions differ only in shape or links."""
         question = max(questions, key=lambda each: each.space.profiles)
         if self.engine in ("cpsat", "z3", "ladder") and not question.encodable:
             raise InputError(
                 f"the {self.engine} engine cannot read a Python function; use hypothesis or anneal"
             )
-        if self.engine == "ladder" and not any(map(_ladder_fits, questions)):
+        if self.engine == "ladder" and not any(_ladder_fits(x, more_to_come) for x in questions):
             raise InputError(f"no ladder fits shape {shape_text(question.space.shape)}: {NEEDS}")
         for large in (each for each in questions if each.space.profiles > MAX_SOLVER_PROFILES):
             if self.engine in ("hypothesis", "anneal"):
@@ -153,9 +153,9 @@ class Settings:
         return shlex.join(["cxsearch", name, *words])
 
 
-def _ladder_fits(question: Question) -> bool:
+def _ladder_fits(question: Question, or_a_larger_shape: bool = False) -> bool:
     descent = question if question.objective else steering(question)
-    return descent is not None and roles(descent) is not None
+    return descent is not None and (or_a_larger_shape or roles(descent) is not None)
 
 
 def _amount(what: str, value: Number | None) -> float:

@@ -11,7 +11,7 @@ from cxsearch.problem.bound import Bound
 from cxsearch.problem.conclusions import minimum
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
-from cxsearch.problem.results import Minimum
+from cxsearch.problem.results import Extremum
 from cxsearch.runtime.tasks import Lane
 from cxsearch.search.campaign import Campaign, bounding
 from cxsearch.search.job import Resources
@@ -39,10 +39,10 @@ class SmallestShapes(Minima):
     def lanes(self) -> list[Lane]:
         return [lane for series in self._series for lane in series.lanes()]
 
-    def results(self) -> list[Minimum]:
+    def results(self) -> list[Extremum]:
         return [result for series in self._series for result in series.results()]
 
-    def byproducts(self) -> list[Minimum]:
+    def byproducts(self) -> list[Extremum]:
         return [result for series in self._series for result in series.overtaken()]
 
 
@@ -55,7 +55,8 @@ class _Series:
             shape: replace(minimum(question, None, floor(bounding(question))), command=cells.command)
             for shape, question in self._questions.items()
         }
-        self._possible = [shape for shape, result in self._untried.items() if result.reaches(target) is None]
+        goal = questions[0].sense.signed(target)
+        self._possible = [shape for shape, result in self._untried.items() if result.reaches(goal) is None]
         self._room = {shape: _room(self._questions[shape]) for shape in self._possible}
         self._campaigns: dict[Shape, Campaign] = {}
         self._searched: set[Shape] = set()
@@ -103,11 +104,11 @@ class _Series:
             return list(self._questions)
         return [*(shape for shape in self._questions if prod(shape) < prod(winner)), winner]
 
-    def results(self) -> list[Minimum]:
+    def results(self) -> list[Extremum]:
         tried = {shape: self._cells.result(campaign) for shape, campaign in self._campaigns.items()}
         return [tried.get(shape) or self._untried[shape] for shape in self._shown()]
 
-    def overtaken(self) -> list[Minimum]:
+    def overtaken(self) -> list[Extremum]:
         """The cells that a smaller winner has made needless. Their games may still be the worst known."""
         shown = set(self._shown())
         return [

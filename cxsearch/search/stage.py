@@ -10,7 +10,8 @@ from cxsearch.problem.conclusions import Evidence
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.goals import steering
 from cxsearch.problem.proof import Exclusion
-from cxsearch.problem.question import Claim, Question
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import Claim
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Resources
 from cxsearch.witnesses.embedding import embedded

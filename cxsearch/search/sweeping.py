@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from cxsearch.games.evaluators import name_of
 from cxsearch.games.shapes import shape_text
-from cxsearch.games.space import epsilon
 from cxsearch.lemmas.registry import floor
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.conclusions import PieceEvidence, piecewise
@@ -55,6 +53,7 @@ class _Formula:
         self._claims: dict[Question, Campaign] = {}
         self._answered: set[Campaign] = set()
         """The claims whose counterexamples have been taken up."""
+        self._unbounded_at: Fraction | None = None
         self._tidied: dict[Piece, SymbolicGame | None] = {}
         self._chores = [Lane(self._sweep(witness)) for witness in start]
         self._probes = (
@@ -67,12 +66,18 @@ class _Formula:
     def _sweep(self, witness: Witness) -> Steps:
         from cxsearch.witnesses.sweep import sweep
 
-        self._known += (yield Task(sweep, (self._question, witness), _SWEEP_WORK)) or []
+        if isinstance(found := (yield Task(sweep, (self._question, witness), _SWEEP_WORK)), Fraction):
+            self._unbounded_at = found
+            return
+        self._known += found or []
         self._pieces, before = lower_envelope(self._known), self._pieces
         if self._pieces != before:
-            where = f"{name_of(self._question.evaluator)}, {shape_text(self._question.space.shape)}"
-            guess = "; ".join(f"{p.infimum} for {p.interval}" for p in self._pieces if p.infimum)
-            self._resources.settings.progress(f"{where}: at most {printed(guess)}")
+            question, sense = self._question, self._question.sense
+            where = ", ".join(filter(None, [question.evaluator_name, shape_text(question.space.shape)]))
+            guess = "; ".join(
+                f"{p.curve.times(sense.sign)} for {p.interval}" for p in self._pieces if p.curve
+            )
+            self._resources.settings.progress(f"{where}: {sense.opposite.within} {printed(guess)}")
 
     def _tidy(self, piece: Piece) -> Steps:
         from cxsearch.witnesses.sweep import tidier
@@ -94,7 +99,7 @@ class _Formula:
         return self._claim(piece, strict)
 
     def lanes(self) -> list[Lane]:
-        while True:
+        while self._unbounded_at is None:
             for probe in [p for p in self._probes if p.done or p.exhausted or p.spent > self._allowance]:
                 self._probes.remove(probe)
                 found = [probe.best, probe.library.get(self._question.space.shape)]
@@ -112,14 +117,15 @@ class _Formula:
                 self._tidied |= dict.fromkeys(untidy)
                 self._chores += map(Lane, map(self._tidy, untidy))
             else:
-                return []
+                break
+        return []
 
     def _take_up(self, claim: Campaign) -> None:
         assert claim.best is not None
         self._answered.add(claim)
         witness = claim.best.witness
         if self._question.certified:
-            self._probes.append(self._probe(epsilon(witness.game, self._question.space.hide)))
+            self._probes.append(self._probe(self._question.space.eps_of(witness.game)))
         if self._question.value(witness) is not None:
             self._chores.append(Lane(self._sweep(witness)))
 
@@ -134,7 +140,11 @@ class _Formula:
         beaten = _BEATEN_UNDER_MAX if self._question.certified else _BEATEN
         errors = [note for claim, _ in tried if claim and claim.error for note in claim.notes()]
         note = errors[0] if errors else beaten if weak in self._answered else _LATE
+        note = (
+            note if self._unbounded_at is None else "the search ended when it found the objective unbounded"
+        )
         return PieceEvidence(replace(piece, note=note), floor(asked.within(piece.interval.high)))
 
     def result(self) -> Piecewise:
-        return piecewise(self._question, list(map(self._evidence, self._pieces)))
+        result = piecewise(self._question, list(map(self._evidence, self._pieces)))
+        return replace(result, unbounded_at=self._unbounded_at, notes=tuple(self._question.remarks))

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
+from math import inf
 
+from cxsearch.language import tree as t
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.question import Witness
 from cxsearch.proofs.query import Query
@@ -42,31 +44,49 @@ class Pattern:
             if not atom.lin.terms.keys() <= model.ranks
         ]
         self.closure = [Atom(atom.lin, False) for atom in self.atoms]
-        self.nearest = self.least(values, pins)
-        self.limit = self._q(self.nearest)
-        """Witnesses of this pattern have a Q as close to this as one likes, or below it."""
+        self._scale = model.real(Range(0, 1), "scale_")
+        self.limit, self.nearest = self.least(values, pins)
+        """Witnesses of this pattern have a value as close to `limit` as one likes, or below it."""
 
-    def _q(self, values: Values) -> Fraction:
-        return self.query.ratio.top.at(values) / self.query.ratio.bottom.at(values)
+    def least(self, point: Values, pins: Sequence[Formula]) -> tuple[Fraction | float, Values | None]:
+        """The infimum over the closure, which holds `point`; and a point at it, unless it lies at infinity.
 
-    def least(self, point: Values, pins: Sequence[Formula]) -> Values:
-        """Dinkelbach's method on the closure. Only the point's feasibility counts, and is checked."""
-        ratio, closure = self.query.ratio, [*self.closure, *pins]
-        while True:
-            gap = ratio.top - ratio.bottom * self._q(point)
-            better = lowest(self.query.model, gap, closure)
-            if (
-                better is None
-                or gap.at(better) >= 0
-                or not holds(every([*closure, ratio.bottom > 0]), better)
-            ):
-                return point
-            point = better
-            if not ratio.bottom.terms:
-                return point
+        With every variable divided by the objective's denominator, this is a linear program (Charnes and
+        Cooper). Only the feasibility of what the solver returns counts, and that is checked.
+        """
+        ratio, scale = self.query.ratio, self._scale
+        top, bottom, own = (
+            self._scaled(ratio.top),
+            self._scaled(ratio.bottom),
+            ratio.top.at(point) / ratio.bottom.at(point),
+        )
+        cone = [
+            scale >= 0,
+            *(self._scaled(atom.lin) >= 0 for pin in (*self.closure, *pins) for atom in reasons(pin, point)),
+        ]
+        # Unlike Q, another ratio may fall without end, along a ray or as its denominator vanishes.
+        if not isinstance(self.query.question.objective, t.Quality) and self._solution(
+            scale, [*cone, top <= -1, bottom.equals(0)]
+        ):
+            return -inf, None
+        cone.append(bottom.equals(1))
+        if not (best := self._solution(top, cone)) or top.at(best) >= own:
+            return own, point
+        limit = top.at(best)
+        if not scale.at(best):
+            room = self.query.model.real(Range(0, 1))
+            best = self._solution(-room, [*cone, top.equals(limit), room <= scale, room <= 1]) or best
+        return limit, [x / by if x else x for x in best] if (by := scale.at(best)) else None
+
+    def _scaled(self, x: Lin) -> Lin:
+        return x - x.constant + self._scale * x.constant
+
+    def _solution(self, objective: Lin, constraints: list[Formula]) -> Values | None:
+        values = lowest(self.query.model, objective, constraints)
+        return values if values and holds(every(constraints), values) else None
 
     def readable(self, most: Fraction) -> Witness | None:
-        """A witness with Q ≤ `most`, in small numbers; None if the pattern has none.
+        """A witness with a value of at most `most`, in small numbers; None if the pattern has none.
 
         Each strict inequality gets a margin of one step of the coarsest grid that leaves room for it. A
         corner of what remains lies on that grid, or on a small refinement of it.
@@ -81,10 +101,12 @@ class Pattern:
         if widest is None or margin.at(widest) <= 0:
             return None
         step = next(step for step in _steps(query.question.space.epsilon) if step <= margin.at(widest))
-        # With Q settled, welfare that plays no part goes to 0.
+        # With the value settled, welfare that plays no part goes to 0.
         welfare = query.unknowns.welfare
-        corner = lowest(model, gap * (100 * len(welfare)) + total(welfare), with_margin(Lin(step)))
-        return None if corner is None else query.unknowns.witness(corner)
+        corner = lowest(
+            model, gap * (100 * len(welfare)) + total(welfare), [gap >= -1, *with_margin(Lin(step))]
+        )
+        return query.unknowns.witness(corner or widest)
 
 
 def _formula(constraint: Formula | Maximum | Product, values: Values) -> Formula:

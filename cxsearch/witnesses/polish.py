@@ -17,6 +17,8 @@ POLISHED_PROFILES = 400
 _WORK = 30
 # Where the limit is not attained, the witness comes within this share of ε, or of 1/10 if ε is larger.
 _NEARNESS = Fraction(1, 20)
+# Where there is no limit, it goes this much further than anything known.
+_FAR = Fraction(100)
 
 
 def polish(
@@ -38,9 +40,12 @@ def polish(
         value = found.value if asked is question else asked.value(found.witness)
         assert value is not None
         pattern = Pattern(Query(asked, own, AS_LABELLED), found.witness, value)
-        near = pattern.limit + min(space.epsilon or Fraction(1), Fraction(1, 10)) * _NEARNESS
-        near = min(near, target) if target and target > pattern.limit else near
-        witness = pattern.readable(pattern.limit) or pattern.readable(near)
+        if isinstance(least := pattern.limit, Fraction):
+            near = least + min(space.epsilon or Fraction(1), Fraction(1, 10)) * _NEARNESS
+            near = target if target is not None and least < target < near else near
+            witness = pattern.readable(least) or pattern.readable(near)
+        else:
+            witness = pattern.readable(near := min(value, target or 0, Fraction(0)) - _FAR)
         # The limit is believed only when a game near it has passed the exact check.
         if (better := judged(question, witness, found.engine)) and better.value <= near:
             limit = min(pattern.limit, found.value, better.value)

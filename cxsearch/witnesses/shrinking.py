@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cxsearch.errors import ShapeError
 from cxsearch.games import exact
 from cxsearch.games.exact import Array
 from cxsearch.games.space import from_arrays
 from cxsearch.lemmas.registry import ONE_CASE
 from cxsearch.problem.found import Found, judged
-from cxsearch.problem.question import Question, Witness, players_needed
+from cxsearch.problem.question import Question, Witness
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import total
@@ -49,7 +50,7 @@ def size(witness: Witness) -> Size:
 def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
     shape = witness.game.shape
     whole = [list(range(k)) for k in shape]
-    for i in reversed(range(players_needed(question.subject, question.space.hide), len(shape))):
+    for i in reversed(range(question.players_needed, len(shape))):
         for action in whole[i]:
             yield select(
                 witness,
@@ -131,6 +132,8 @@ def _descend(budget: Budget, question: Question, found: Found, candidates: Pass)
 def _judged(question: Question, witness: Witness, engine: str) -> Found | None:
     try:
         return judged(question.at(witness.game.shape), witness, engine)
+    except ShapeError:
+        return None
     except (IndexError, ValueError):
         # A Python predicate may be written for one shape, and then it rules out the others.
         if question.encodable or witness.game.shape == question.space.shape:

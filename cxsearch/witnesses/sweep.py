@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from math import inf
 
-from cxsearch.games.space import epsilon
 from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.formulas import Piece
@@ -19,7 +19,7 @@ from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.symbolic import Affine, Curve, Interval, SymbolicGame
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
-from cxsearch.solvers.linear import Formula, Lin, Values, total
+from cxsearch.solvers.linear import Formula, Lin, Values, reasons, total
 from cxsearch.solvers.model import Range
 from cxsearch.solvers.z3_reals import Reals, lowest
 from cxsearch.witnesses.pattern import Pattern
@@ -40,9 +40,17 @@ def _forbid_ties(query: Query) -> None:
             model.at_most_one([game.best[line.player][a] for a in line.cells])
 
 
-def sweep(budget: Budget, question: Question, witness: Witness, untied: bool = False) -> list[Piece]:
-    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly."""
-    pieces = list(dict.fromkeys(_Sweep(budget, question, witness, untied).pieces()))
+def sweep(
+    budget: Budget, question: Question, witness: Witness, untied: bool = False
+) -> list[Piece] | Fraction:
+    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly.
+
+    If the pattern has no least value at that eps, it returns the eps.
+    """
+    own = _Sweep(budget, question, witness, untied)
+    if own.unbounded:
+        return question.space.eps_of(witness.game)
+    pieces = list(dict.fromkeys(own.pieces()))
     for fault in (fault for piece in pieces for fault in piece.faults(question)):
         raise AssertionError(f"the encoding admits a game that is no witness: {fault}")
     return [_with_low_cells(question, piece) for piece in pieces]
@@ -72,14 +80,15 @@ def tidier(budget: Budget, question: Question, piece: Piece, seed: int) -> Symbo
     # At a small ε the idle cells stand out. But a pattern found near the upper end is surer to last so long.
     places = [interval.low + _STEP] if interval.high is None else map(interval.share, _PLACES)
     for untied, eps in product((True, False), dict.fromkeys(places)):
-        assert piece.infimum is not None
+        assert piece.curve is not None
         query = Query(question.within(eps), budget, ONE_CASE)
         if untied:
             _forbid_ties(query)
-        bound = Bound(piece.infimum.at(eps) + (0 if piece.attained else _STEP), True)
+        bound = Bound(piece.curve.at(eps) + (0 if piece.attained else _STEP), True)
         if witness := _with_low_welfare(query, bound, seed):
-            for other in sweep(budget.aside(_WORK), question, witness, untied):
-                as_good = other.infimum == piece.infimum and (other.attained or not piece.attained)
+            others = sweep(budget.aside(_WORK), question, witness, untied)
+            for other in others if isinstance(others, list) else ():
+                as_good = other.curve == piece.curve and (other.attained or not piece.attained)
                 if as_good and other.interval.holds(interval):
                     return other.game
     return None
@@ -99,21 +108,28 @@ def _with_low_welfare(query: Query, bound: Bound, seed: int) -> Witness | None:
 class _Sweep:
     def __init__(self, budget: Budget, question: Question, witness: Witness, untied: bool) -> None:
         self._query = query = Query(question.within(None), budget, AS_LABELLED)
-        self._model, self._own = query.model, epsilon(witness.game, question.space.hide)
+        self._model, self._own = query.model, question.space.eps_of(witness.game)
         self._eps = self._model.real(Range(0, 1), "epsilon")
-        self._model.add(self._eps >= 0, *(spread <= self._eps for spread in query.unknowns.hidden_spreads))
+        self._model.add(
+            self._eps >= 0,
+            *(spread <= self._eps for spread in query.unknowns.link_spreads(question.space.coupled)),
+        )
         if untied:
             _forbid_ties(query)
         value = query.question.value(witness)
         assert value is not None
         self._pattern = Pattern(query, witness, value, [self._eps.equals(self._own)])
+        self.unbounded = self._pattern.limit == -inf
         self._top, self._bottom = query.ratio.top, query.ratio.bottom
         self._welfare = query.unknowns.welfare
 
     def pieces(self) -> Iterator[Piece]:
         (index,), later = self._eps.terms, self._own + _STEP
-        here = self._pattern.nearest
-        there = self._pattern.least([*here[:index], later, *here[index + 1 :]], [self._eps.equals(later)])
+        if (here := self._pattern.nearest) is None:
+            return
+        _, there = self._pattern.least([*here[:index], later, *here[index + 1 :]], [self._eps.equals(later)])
+        if there is None:
+            return
         top, bottom = (
             Affine.through(self._own, x.at(here), later, x.at(there)) for x in (self._top, self._bottom)
         )
@@ -124,15 +140,18 @@ class _Sweep:
             x.equals(self._eps * line.eps + line.constant)
             for x, line in ((self._top, top), (self._bottom, bottom))
         ]
-        first, last = (self._corner(self._eps * sign, on_curve) for sign in (1, -1))
-        low, high = self._eps.at(first), self._eps.at(last)
+        first, ray = self._corner(self._eps, on_curve), self._ray(on_curve, here)
+        last = (
+            [x + y for x, y in zip(first, ray, strict=False)] if ray else self._corner(-self._eps, on_curve)
+        )
+        low, high = self._eps.at(first), None if ray else self._eps.at(last)
         fixed = [_moved(self._top).equals(0), _moved(self._bottom).equals(0)]
         whole = Piece(Interval(low, high), curve)
         exact = self._opened(whole, first, last, fixed)
         yield from exact or self._opened(whole, first, last, None)
-        if not exact:
+        if not (exact or ray):
             yield from self._opened(Piece(Interval(low, high, has_high=False), curve), first, last, fixed)
-        for end in (first, last):
+        for end in (first,) if ray else (first, last):
             yield from self._flat(end) if self._bottom.at(end) else ()
 
     def _flat(self, point: Values) -> Iterator[Piece]:
@@ -157,6 +176,11 @@ class _Sweep:
                 yield from whole
                 return
             yield from self._opened(open_, first, last, keep)
+
+    def _ray(self, on_curve: list[Formula], point: Values) -> Values | None:
+        """A direction in which ε grows and the closure never leaves the curve, on which the point lies."""
+        atoms = (*self._pattern.closure, *(atom for x in on_curve for atom in reasons(x, point)))
+        return self._shortest([_moved(atom.lin) >= 0 for atom in atoms], 1)
 
     def _corner(self, objective: Lin, within: list[Formula]) -> Values:
         """A point of the closure with the least objective; among those, one where idle cells have W = 0."""
@@ -200,15 +224,15 @@ class _Sweep:
         game = SymbolicGame(self._query.question.space.shape, tables, below)
         return [replace(piece, game=game, attained=fixed is not None, lemmas=self._query.lemmas)]
 
-    def _shortest(self, required: list[Formula]) -> Values | None:
-        """The direction that changes the tables least, and ε not at all."""
+    def _shortest(self, required: list[Formula], eps: int = 0) -> Values | None:
+        """The direction that changes the tables least, and ε by so much."""
         entries = {
             x.key(): _moved(x) for table in (self._welfare, *self._query.unknowns.utilities) for x in table
         }
         sizes = [(self._model.real(Range(0, 1)), x) for x in entries.values()]
         bounds = [size >= x * sign for size, x in sizes for sign in (1, -1)]
         return lowest(
-            self._model, total(size for size, _ in sizes), [*required, *bounds, self._eps.equals(0)]
+            self._model, total(size for size, _ in sizes), [*required, *bounds, self._eps.equals(eps)]
         )
 
 

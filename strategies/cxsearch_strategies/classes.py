@@ -1,5 +1,6 @@
 """Strategies for the classes of games."""
 
+from collections.abc import Iterable
 from math import ceil, prod
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from cxsearch.games.exact import Array, Number
 from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, parse_hide, players_named
+from cxsearch.games.links import HideLike, parse_hide, parse_links, players_named
 from cxsearch.games.shapes import Shape, ShapeLike
 from cxsearch.games.space import Space, parse_class, parse_epsilon
 from cxsearch.kernels.dispatch import warm_up
@@ -64,17 +65,18 @@ def games(
     `shape` and `epsilon` may be strategies. By default small shapes are drawn, and ε is not bounded. Games
     shrink towards few players, few actions, coarse payoffs, and W = 1 everywhere.
     """
-    game_class, hide = parse_class(game_class).name, parse_hide(hide)
-    players = max(2, players_named(hide))
+    parsed, hide = parse_class(game_class), parse_hide(hide)
+    players = parsed.players_named or max(2, players_named(hide))
     if shape is None:
-        shape = shapes(min_players=players, max_players=max(4, players))
+        parse_links(hide, players)
+        shape = shapes(min_players=players, max_players=parsed.players_named or max(4, players))
     elif not isinstance(shape, st.SearchStrategy):
-        shape = st.just(Space.parse(game_class, shape, None, hide).shape)
+        shape = st.just(Space.parse(parsed, shape, None, hide).shape)
     if not isinstance(epsilon, st.SearchStrategy):
         epsilon = st.just(parse_epsilon(epsilon))
     # Loading the kernels in the middle of a test would trip Hypothesis's deadline.
     warm_up()
-    return st.builds(Space.parse, st.just(game_class), shape, epsilon, st.just(hide)).flatmap(members)
+    return st.builds(Space.parse, st.just(parsed), shape, epsilon, st.just(hide)).flatmap(members)
 
 
 def potential_games(
@@ -96,3 +98,18 @@ def marginal_games(
 ) -> st.SearchStrategy[Game]:
     """Games with U_i = W − W(0, a_-i). The options and the shrinking are those of `games`."""
     return games(shape=shape, epsilon=epsilon, hide=hide, game_class="marginal")
+
+
+def weighted_potential_games(
+    *, weights: Iterable[Number], shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2"
+) -> st.SearchStrategy[Game]:
+    """Games with U_i = w_i·W + g_i(a_-i), and one player for each weight. The rest is as in `games`."""
+    game_class = f"weighted:{weights if isinstance(weights, str) else ','.join(map(str, weights))}"
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class=game_class)
+
+
+def ordinal_potential_games(
+    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2"
+) -> st.SearchStrategy[Game]:
+    """Games in which U_i and W order each of player i's lines alike. The rest is as in `games`."""
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class="ordinal")

@@ -141,6 +141,11 @@ class Payoffs:
         """Each other profile on the state's lines, and whether it is a best reply."""
         return [(b, self.best[x.player][b]) for x in self.lines_at[state] for b in x.cells if b != state]
 
+    def improvements(self, state: int) -> list[tuple[int, Formula]]:
+        """Each other profile on the state's lines, and whether the mover gains by going there."""
+        pairs = ((x.player, b) for x in self.lines_at[state] for b in x.cells if b != state)
+        return [(b, self.payoff(i, b) > self.payoff(i, state)) for i, b in pairs]
+
     @cached_property
     def pne(self) -> States:
         with self.model.group(f"Equilibria of {self.name}: every player plays a best reply (equation 1)."):

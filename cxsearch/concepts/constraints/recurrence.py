@@ -1,5 +1,6 @@
 """Recurrent classes and best-reply paths. Ranks that fall along a path stand for reachability."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cxsearch.concepts.constraints.payoffs import PAIRWISE, Payoffs, States
@@ -84,11 +85,11 @@ def weakly_acyclic(game: Payoffs) -> Formula:
     return every(reaches)
 
 
-def paths_end(game: Payoffs) -> Formula:
+def paths_end(game: Payoffs, moves_from: Callable[[int], list[tuple[int, Formula]]]) -> Formula:
     """All moves from a flagged state lead to flagged ones of lower rank; from any other, one does not."""
     ends, rank = flags(game, "paths_end"), _ranks(game, "longest_path")
     for a in game.states:
-        moves = game.moves(a)
+        moves = moves_from(a)
         game.model.add(
             *(implies(every([ends[a], move]), every([ends[b], rank[b] < rank[a]])) for b, move in moves),
             some([ends[a], *(every([move, no(ends[b])]) for b, move in moves)]),

@@ -15,9 +15,8 @@ import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import Line, Payoffs, States
 from cxsearch.concepts.solutions import stochastic_potential
-from cxsearch.games.exact import Table
+from cxsearch.games.exact import Table, table_of
 from cxsearch.games.game import Game
-from cxsearch.games.space import table_of
 from cxsearch.solvers.linear import Formula, Lin, Values, every, some
 from cxsearch.solvers.model import Range
 

@@ -11,7 +11,7 @@ from cxsearch.games.classes.general import General
 from cxsearch.games.classes.identical import Identical
 from cxsearch.games.classes.marginal import Marginal
 from cxsearch.games.classes.potential import Potential
-from cxsearch.games.evaluators import Weighted
+from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.exact import Array
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from
@@ -25,7 +25,7 @@ _MOVES = {Identical(): IDENTICAL, Marginal(): MARGINAL, Potential(): POTENTIAL, 
 
 
 def can_move_in(space: Space) -> bool:
-    return space.game_class in _MOVES and bool(space.links)
+    return space.game_class in _MOVES and bool(space.links and space.coupled)
 
 
 class Rules(NamedTuple):
@@ -41,6 +41,7 @@ class Rules(NamedTuple):
     starts: Array
     """`starts[i, a]`: the first profile on player i's line through a."""
     links: Array
+    """Those that ε binds."""
     counts: Array
     """How many profiles each player cannot tell apart; 1 for a player who sees all."""
     groups: Array
@@ -77,7 +78,7 @@ def rules(space: Space, evaluator: Weighted | None, top: int, eps: int, step: in
         np.array(shape),
         np.array([space.profiles // np.prod(shape[: i + 1]) for i in range(space.players)]),
         spread([index.take([0], i) for i in range(space.players)]),
-        np.array(space.links),
+        np.array(space.coupled),
         counts,
         spread([block[..., 0] for block in blocks]),
         offsets,
@@ -89,7 +90,7 @@ def rules(space: Space, evaluator: Weighted | None, top: int, eps: int, step: in
 def blank(space: Space, top: int, peak: int) -> Array:
     """Utilities and welfare, one row each, of a game that is worth nothing away from the profile `peak`."""
     w = np.zeros(space.shape, np.int64)
-    hidden = {j for _, j in space.links}
+    hidden = {j for _, j in space.coupled}
     w[tuple(slice(None) if j in hidden else a for j, a in enumerate(np.unravel_index(peak, space.shape)))] = (
         top
     )

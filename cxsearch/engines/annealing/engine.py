@@ -12,7 +12,7 @@ from cxsearch.concepts.quality import Measure
 from cxsearch.engines.annealing import board, kernel
 from cxsearch.engines.annealing.run import Run
 from cxsearch.engines.engine import AUTO, Engine, View, anneals_well, descends, plain_q
-from cxsearch.games.evaluators import Weighted
+from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
 from cxsearch.kernels import dispatch, jit
 from cxsearch.language import tree as t

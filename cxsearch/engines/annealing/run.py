@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from math import ceil, lcm, prod
 from random import Random
 
 import numpy as np
 
 from cxsearch.engines.annealing import board
-from cxsearch.games.evaluators import Weighted
+from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.exact import Array
 from cxsearch.games.invariance import Invariance
+from cxsearch.games.links import hidden_shapes
 from cxsearch.games.space import Space
 from cxsearch.problem.question import Question
 
@@ -48,7 +49,12 @@ class Run:
         unit = ceil(step / epsilon) if epsilon else _STEPS_WITHOUT_EPSILON * step
         top = min(unit, depth * step) + _ROOM[seed % len(_ROOM)] * step * question.encodable
         evaluator = question.evaluator if isinstance(question.evaluator, Weighted) else None
-        if evaluator and evaluator.integer_weights(2)[1] > _LONGEST_DENOMINATOR:
+        counts = map(prod, hidden_shapes(space.links, space.shape).values())
+        weights = [w for count in counts for w in evaluator.weights(count)] if evaluator else []
+        if (
+            lcm(*{w.denominator for w in weights}) * max([1, *(ceil(abs(w)) for w in weights)])
+            > _LONGEST_DENOMINATOR
+        ):
             evaluator = None
         eps = step if epsilon else 0 if epsilon == 0 else top
         # Where action 0 is special, the optimum is tried at both ends.

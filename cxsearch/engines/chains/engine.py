@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, prod
+from typing import Any
 
 import numpy as np
 
 from cxsearch.engines.chains.rooms import PARTS, Room, falling_rooms, last_room
 from cxsearch.engines.chains.route import Routes, Stop
 from cxsearch.engines.engine import Engine, View, descends
-from cxsearch.engines.ladders.designs import CLASSES, brief_of
+from cxsearch.engines.ladders.designs import CLASSES, brief_of, serves
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
@@ -42,6 +43,7 @@ class Chains(Engine):
             return False
         linked = [space.shape[i] for i in _linked(view.question)]
         few = len(linked) <= 1 + _MOST_HIDDEN
+        few = few and serves(view.question.evaluator, prod(_hidden(view.question)))
         return few and min(linked) > 1 and prod(_contexts(view.question)) >= _FEWEST_CONTEXTS
 
     def lanes(self, view: View) -> list[Lane]:
@@ -52,6 +54,12 @@ def _linked(question: Question) -> tuple[int, ...]:
     """The observer, and then the players hidden from her."""
     ((observer, hidden),) = hidden_from(question.space.links).items()
     return observer, *hidden
+
+
+def _hidden(question: Question) -> Shape:
+    """The hidden players' numbers of actions in a room. Any further ones are copies."""
+    counts = tuple(question.space.shape[j] for j in _linked(question)[1:])
+    return counts if prod(counts) <= _MOST_COLUMNS else (2,) * len(counts)
 
 
 def _contexts(question: Question) -> Shape:
@@ -73,9 +81,7 @@ def _rounds(view: View) -> Steps:
 
 
 def _rooms(budget: Budget, question: Question) -> tuple[list[Room], Room] | None:
-    rows, *counts = (question.space.shape[i] for i in _linked(question))
-    # Further actions of the hidden players are filled with copies.
-    hidden = tuple(counts) if prod(counts) <= _MOST_COLUMNS else (2,) * len(counts)
+    rows, hidden = question.space.shape[_linked(question)[0]], _hidden(question)
     if (last := last_room(budget, question, hidden, climbs := brief_of(question).climbs)) is None:
         return None
     rows = min(rows, prod(hidden) + 1, _MOST_ROWS)
@@ -124,7 +130,7 @@ def _game(question: Question, route: list[Stop]) -> Game:
     w = np.zeros((prod(contexts), space.shape[linked[0]], *hidden), np.int64)
     own, in_room = np.zeros_like(w[:, :1]), np.zeros(w.shape, bool)
     # The hidden players' actions as play comes into a room. Each room is turned to end where the last began.
-    way_in = np.zeros(len(hidden), int)
+    way_in: Any = np.zeros(len(hidden), int)
     for stop in route:
         room, last, place = stop.room, stop is route[0], (stop.context, list(stop.rows))
         way_in, scale = (way_in, 1) if last else (way_in - room.exit[1:], _SCALE)

@@ -15,7 +15,8 @@ from cxsearch.games.exact import Array
 from cxsearch.games.shapes import Profile, Shape
 from cxsearch.games.space import Space
 from cxsearch.lemmas.registry import AS_LABELLED
-from cxsearch.problem.question import ALWAYS, Claim, Question
+from cxsearch.problem.question import Question
+from cxsearch.problem.subjects import ALWAYS, Claim
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import Lin, no

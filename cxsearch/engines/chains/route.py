@@ -5,6 +5,7 @@ nothing higher. So each move closes its line, in its row, to all the rooms that 
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -41,7 +42,7 @@ class Routes:
         self._first_row = cache(lambda line: sum(1 << context * actions for context in line))
         self._looks = 0
 
-    def best(self, budget: Budget, last: Room, enough: float) -> list[Stop]:
+    def best(self, budget: Budget, last: Room, enough: Fraction) -> list[Stop]:
         """From the bottom up. It ends when the drop is `enough`, or no longer grows."""
         route = [Stop(0, last, tuple(range(last.rows)), self._whole(0), 0)]
         failures = 0
@@ -60,7 +61,7 @@ class Routes:
     def _open_rows(self, closed: int, context: int) -> list[int]:
         return [row for row in range(self._actions) if not closed >> context * self._actions + row & 1]
 
-    def _regrown(self, route: list[Stop], enough: float) -> list[Stop]:
+    def _regrown(self, route: list[Stop], enough: Fraction) -> list[Stop]:
         while route[-1].drop < enough:
             below = route[-1]
             row, lines = below.rows[0], self._lines[below.context]

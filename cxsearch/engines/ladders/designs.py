@@ -10,8 +10,11 @@ from typing import TypeVar
 from cxsearch.concepts.quality import Measure
 from cxsearch.engines.ladders.parts import assembled, bottom_end, steepest_block, top_end
 from cxsearch.engines.ladders.strip import Brief
+from cxsearch.errors import ShapeError
 from cxsearch.games.classes.identical import IDENTICAL
 from cxsearch.games.classes.potential import POTENTIAL
+from cxsearch.games.evaluators import Evaluator, Family
+from cxsearch.games.evaluators.weighted import Named, Owa
 from cxsearch.games.ladder import Instance, Ladder
 from cxsearch.language import tree as t
 from cxsearch.problem.question import Question
@@ -20,6 +23,8 @@ from cxsearch.runtime.budget import Budget, Undecided
 T = TypeVar("T")
 
 CLASSES = (POTENTIAL, IDENTICAL)
+MOST_HIDDEN = 5
+"""With more hidden actions than this, a block of their own is out of CP-SAT's quick reach."""
 ROUNDS = 4
 """Each round has another seed, and every second one has wider ends."""
 WORK = 12
@@ -28,6 +33,19 @@ WORK = 12
 # Columns and rows of a block, simplest first. With two hidden actions the second is as steep as any can be.
 PERIODS_AND_BANDS = ((1, 2), (2, 3))
 _WORK_PER_PART = 1
+
+
+def serves(evaluator: Evaluator, hidden: int) -> bool:
+    """Whether a table may be raised, and its hidden actions turned, with no change to the best replies.
+
+    The checker must see this from the evaluator's name, so an expression does not serve.
+    """
+    try:
+        return isinstance(evaluator, Family) or (
+            isinstance(evaluator, Named | Owa) and evaluator.acceptable(hidden)
+        )
+    except ShapeError:
+        return False
 
 
 def brief_of(question: Question, hidden: int = 2) -> Brief:

@@ -6,7 +6,16 @@ from itertools import permutations
 from math import prod
 
 from cxsearch.engines.engine import Engine, View, descends
-from cxsearch.engines.ladders.designs import CLASSES, ROUNDS, WORK, brief_of, designs, fitted
+from cxsearch.engines.ladders.designs import (
+    CLASSES,
+    MOST_HIDDEN,
+    ROUNDS,
+    WORK,
+    brief_of,
+    designs,
+    fitted,
+    serves,
+)
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Instance
@@ -20,13 +29,12 @@ from cxsearch.witnesses.polish import POLISHED_PROFILES, polish
 
 # Two ends and one block.
 _FEWEST_ACTIONS = 4
-# With more hidden actions than this, a block of their own is out of CP-SAT's quick reach.
-_MOST_HIDDEN = 5
 # Its first round is over in a second, and seldom improved on.
 _HEAD_START = -3
 
 NEEDS = (
-    "a ladder needs Q under abr or ss, potential or identical interests, an ε above 0, and three players "
+    "a ladder needs Q under abr or ss, potential or identical interests, an ε above 0, every or an "
+    "evaluator that weighs the sorted payoffs, and three players "
     f"with one link among them, of whom the observer and the third have {_FEWEST_ACTIONS} actions or more"
 )
 
@@ -46,8 +54,17 @@ def roles(question: Question) -> Roles | None:
         if set(permutations((i, j, k), 2)) & set(space.links) == {(i, j)}
         and min(space.shape[i], space.shape[k]) >= _FEWEST_ACTIONS
         and space.shape[j] > 1
+        and _hidden_actions(question, j)
     ]
     return max(casts, key=lambda cast: min(space.shape[cast[0]], space.shape[cast[2]]), default=None)
+
+
+def _hidden_actions(question: Question, j: int) -> list[int]:
+    """How many actions of the hidden player j a ladder may have, best first. The rest are copies."""
+    count = question.space.shape[j]
+    # Copies of two actions serve every evaluator only if each is copied equally often.
+    own = count <= MOST_HIDDEN and (count % 2 or not serves(question.evaluator, 2))
+    return [k for k in dict.fromkeys([count if own else 2, 2]) if serves(question.evaluator, k)]
 
 
 class Ladders(Engine):
@@ -67,9 +84,7 @@ class Ladders(Engine):
 def _rounds(view: View) -> Steps:
     question, cast = view.question, roles(view.question)
     assert cast is not None
-    # Copies of two hidden actions serve every evaluator only if each is copied equally often.
-    count = question.space.shape[cast[1]]
-    for hidden in dict.fromkeys([count if count % 2 and count <= _MOST_HIDDEN else 2, 2]):
+    for hidden in _hidden_actions(question, cast[1]):
         for round_ in range(ROUNDS):
             while not view.searching:
                 yield None

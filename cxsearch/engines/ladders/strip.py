@@ -7,8 +7,9 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from cxsearch.concepts.constraints.payoffs import Replies
-from cxsearch.encoding.proxies import evaluated, in_order
-from cxsearch.games.evaluators import Evaluator, Weighted
+from cxsearch.games.evaluators import Evaluator
+from cxsearch.games.evaluators.single import in_order
+from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.ladder import Column
 from cxsearch.solvers.linear import Formula, Lin, Values, every, no, some
 from cxsearch.solvers.model import Model, Range
@@ -115,7 +116,9 @@ class Strip:
     def _proxy(self, payoffs: list[Lin]) -> list[Lin]:
         f = self._brief.evaluator
         return (
-            [evaluated(self.model, f, payoffs)] if isinstance(f, Weighted) else in_order(self.model, payoffs)
+            [f.encode(self.model, payoffs, (len(payoffs),))]
+            if isinstance(f, Weighted)
+            else in_order(self.model, payoffs)
         )
 
     def drain(

@@ -19,13 +19,17 @@ class Potential(GameClass):
 
     def sample(self, draws: Draws) -> tuple[list[Array], Array]:
         free = {group: draws.free(group) for group in draws.unlinked}
-        welfare = draws.welfare(sum(free.values(), draws.noise(draws.players)))
+        welfare = draws.welfare(sum(free.values(), self.within_epsilon(draws.noise(draws.players))))
         own = []
         for i in draws.players:
             # A free table that depends on a player hidden from i does not depend on i, so g_i can cancel it.
-            unseen = [table for group, table in free.items() if not group <= draws.seen_by(i)]
+            unseen = [self.tied(i, table) for group, table in free.items() if not group <= draws.seen_by(i)]
             own.append(sum(unseen, draws.free(draws.seen_by(i) - {i})))
         return self.utilities(welfare, own), welfare
+
+    def within_epsilon(self, noise: Array) -> Array:
+        """Noise for W that moves no utility by more than the given noise does."""
+        return noise
 
 
 POTENTIAL = Potential()
