@@ -575,6 +575,7 @@ def power(base: Fraction, exponent: Fraction) -> Fraction | None:
 
 # A number is a Fraction, a profile an int, a set a frozenset, and a list of numbers a tuple.
 COLLECTIONS = (frozenset, tuple)
+OVER_GENERATORS = ("all", "any", "sum", "mean", "min", "max", "argmin", "argmax", "tuple")
 OPERATORS: dict[type, tuple[Any, Callable[..., Any]]] = {
     ast.Add: (Fraction, operator.add),
     ast.Mult: (Fraction, operator.mul),
@@ -734,6 +735,16 @@ class Claim:
         kind = {"a": int, "S": (*COLLECTIONS, Written), "X": Game, "Y": Game}.get(parameter, Fraction)
         return typed(kind, self.profile(value) if parameter == "a" else value)[0]
 
+    def domain(self, node: ast.expr, scope: Scope) -> Any:
+        """After `in`, the name of a count stands for the things that it counts."""
+        value = self.value(node, scope)
+        match node:
+            case ast.Name("players" | "profiles" as name) if type(value) is Fraction:
+                return self.names["N" if name == "players" else "A"]
+            case ast.Call(ast.Name("actions")) if type(value) is Fraction:
+                return tuple(map(Fraction, range(integer(value))))
+        return value
+
     def cases(
         self, clauses: list[ast.comprehension], scope: Scope, guard: bool | None = True
     ) -> Iterable[tuple[Scope, bool | None]]:
@@ -741,7 +752,7 @@ class Claim:
         if not clauses:
             yield scope, guard
             return
-        clause, domain = clauses[0], self.value(clauses[0].iter, scope)
+        clause, domain = clauses[0], self.domain(clauses[0].iter, scope)
         assert isinstance(clause.target, ast.Name)
         for x in self.on.g.states if domain is None else typed((*COLLECTIONS, Written), domain)[0]:
             self.count(1)
@@ -753,13 +764,19 @@ class Claim:
                 yield from self.cases(clauses[1:], inner, counts)
 
     def gather(self, name: str, node: Any, scope: Scope, default: ast.expr | None = None) -> Any:
+        if name in ("argmin", "argmax"):
+            (clause,), top, inside = node.generators, self.gather(name[3:], node, scope), {}
+            for inner, guard in self.cases([clause], scope):
+                reaches = strictly(Fraction, operator.eq, self.value(node.elt, inner), top)
+                inside[self.take("a", clause.target, inner)] = connect(False, [guard, reaches])
+            return None if None in inside.values() else frozenset(a for a in inside if inside[a])
         pairs = ((guard, self.value(node.elt, inner)) for inner, guard in self.cases(node.generators, scope))
         if name == "all":
             return connect(False, (connect(True, [negated(guard), x]) for guard, x in pairs))
         if name == "any":
             return connect(True, (connect(False, pair) for pair in pairs))
         if name == "set":
-            inside: dict[int, bool | None] = {}
+            inside = {}
             for guard, x in pairs:
                 (a,) = typed(int, self.profile(x))
                 inside[a] = connect(True, [inside.get(a, False), guard])
@@ -775,9 +792,7 @@ class Claim:
     def call(self, node: ast.Call, name: str, scope: Scope) -> Any:
         arguments, words = node.args, {str(word.arg): word.value for word in node.keywords}
         match name, arguments:
-            case "all" | "any" | "sum" | "mean" | "min" | "max" | "tuple", [
-                ast.GeneratorExp() | ast.ListComp() as x
-            ]:
+            case _, [ast.GeneratorExp() | ast.ListComp() as x] if name in OVER_GENERATORS:
                 return self.gather(name, x, scope, **words)
             case "min" | "max", [_, _, *_]:
                 return strictly(

@@ -12,11 +12,15 @@ import numpy as np
 
 import cxsearch as cx
 import definitions as d
+from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import profiles_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.exact import Table
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.space import Space, from_arrays
+from cxsearch.language import tree as t
+from cxsearch.language.evaluate import Evaluation
+from cxsearch.language.expand import expand
 from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, LEMMAS, floor, serving
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.question import Question, Witness
@@ -78,6 +82,7 @@ def drawn(game_class):
     return [
         game
         for shape in ("2x2", "3x2", "3x3", "2x2x2")
+        if game_class.players_named in (0, shape.count("x") + 1)
         for game in members(Space.parse(game_class, shape), 25)
     ]
 
@@ -85,7 +90,7 @@ def drawn(game_class):
 def check_class(game_class):
     rng = Random(0)
     for game in drawn(game_class):
-        for kind, changed, _ in changes(game, game_class, rng):
+        for kind, changed, _ in changes(game, GENERAL if game_class.players_named else game_class, rng):
             assert kind not in game_class.invariance or changed in game_class, (kind, game)
         (U, W), lines = d.tables(game), product(range(game.players), d.profiles(game.shape))
         if game_class.exact_potential:
@@ -120,6 +125,22 @@ def check_concept(concept):
                 and states
                 and not (mask & ~concept.envelope.solve(game)).any()
             )
+
+
+def check_term(term, game, rng):
+    """The kinds of change that the term declares. No link fails, unless the term names it."""
+
+    def value(game):
+        return Evaluation(Failure(game, "max", "none"))(expand(term, game.shape))
+
+    nodes, before = list(t.walk(term)), value(game)
+    named = any(getattr(node, "hide", None) or getattr(node, "links", None) for node in nodes)
+    # With links, the lemmas shift and swap only in ways that leave those alone.
+    declared = t.invariance([term]) & (Invariance.ACTIONS if named else Invariance.ALL)
+    for kind, changed, carry in (change for change in changes(game, GENERAL, rng) if change[0] in declared):
+        expected = carry(before) if isinstance(before, np.ndarray) else before
+        assert np.array_equal(value(changed), expected), (kind, term.text)
+    return list(declared)
 
 
 def using(question, lemmas):

@@ -131,3 +131,21 @@ def mpd(shape, U, V):
         for a, i in product(profiles(shape), range(len(shape)))
         for b in line(shape, a, i)
     )
+
+
+def regret(shape, U, a):
+    return max(U[i][b] - U[i][a] for i in range(len(shape)) for b in line(shape, a, i))
+
+
+def gap(shape, U):
+    rows = [
+        sorted(U[i][b] for b in line(shape, a, i)) for a, i in product(profiles(shape), range(len(shape)))
+    ]
+    return min((row[-1] - row[-2] for row in rows if len(row) > 1), default=None)
+
+
+def improvements_end(shape, U):
+    moves = product(profiles(shape), range(len(shape)))
+    return nx.is_directed_acyclic_graph(
+        nx.DiGraph([(a, b) for a, i in moves for b in line(shape, a, i) if U[i][b] > U[i][a]])
+    )

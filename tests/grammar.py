@@ -12,6 +12,7 @@ GRAMMAR = {
         *("pne({X})", "strict_pne({X})", "abr({X})", "ss({X})", "ss({X})", "optima", "A", "pne({X}, {N})"),
         *("line({P}, {I})", "replies({P}, {I}, {X})", "replies({P}, {I})", "{{{P}, {P}}}", "[{P}]"),
         *("{{{a} for {a} in {S} if {Ta}}}", "{{{Pai} for {a} in {S} for {i} in {L}}}", "({S} - {{}})"),
+        *("argmax({Na} for {a} in {S})", "argmin({Na} for {a} in profiles if {Ta})"),
         *("({S} & {S})", "({S} | {S})", "({S} - {S})"),
     ],
     "P": ["{first}", "{last}", "tuple(0 for {i} in N)", "deviate({P}, {I}, 0)", "deviate({P}, 1, {P}[1])"],
@@ -52,7 +53,8 @@ GRAMMAR = {
         *("({N} {O} {N})", "({N} {O} {N})", "({N} {O} {N} {O} {N})", "({S} {O} {S})", "({N} in {L})"),
         *("({S} {O} {S} {O} {S})", "(not {T})", "({T} and {T})", "({T} or {T})", "implies({T}, {T})"),
         *("({T} == {T})", "all({Ta} for {a} in {S})", "any({Tai} for {a} in {S} if {Ta} for {i} in {L})"),
-        "all({i} == players or U({i} + 1, {P}) > 0 for {i} in N)",
+        "all({i} == players or U({i} + 1, {P}) > 0 for {i} in players)",
+        "any(W(deviate({P}, 1, x)) == 1 for x in actions(1))",
     ],
 }
 LET = {

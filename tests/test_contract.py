@@ -1,21 +1,24 @@
 """Every registered class, concept and lemma against the plain definitions; and wrong ones are caught."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction as F
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import contract
 import cxsearch as cx
+import grammar
 from contract import objective
 from cxsearch.concepts.quality import Measure
 from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.engines.scoring import witness_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.invariance import Invariance
-from cxsearch.games.space import CLASSES, Space, epsilon
+from cxsearch.games.space import CLASSES, Space, epsilon, parse_class
 from cxsearch.language import tree as t
 from cxsearch.language.parse import parse
 from cxsearch.lemmas.loss_bound import LossBound
@@ -49,6 +52,59 @@ PAIRS = list(product(CLASSES, CONCEPTS))
 @pytest.mark.parametrize("name", CLASSES)
 def test_a_class_has_the_properties_that_it_declares(name):
     contract.check_class(CLASSES[name])
+
+
+def test_a_weighted_class_has_them_too():
+    contract.check_class(parse_class("weighted:1/2,3"))
+    for measure, concept in (("q-minus", "abr"), ("q-plus", "ss")):
+        assert "path" in contract.check_infimum(objective("weighted:1/2,3", measure, concept))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_term_has_the_invariance_that_it_declares(seed):
+    random, checked = Random(seed), Counter()
+    for game in contract.members(Space.parse("general", "2x2x2" if seed % 2 else "3x3"), 25, seed):
+        for text in (grammar.random_text(random, kind, game.shape, 1) for kind in "NNNNTTSS"):
+            checked.update(contract.check_term(parse(text, grammar.LET, t.Node), game, random))
+    assert all(checked[kind] >= 10 for kind in Invariance), checked
+
+
+@pytest.mark.parametrize(
+    ("evaluator", "coupling", "lemmas"),
+    [
+        ("owa:1/3,2/3", None, {"path", "loss-bound"}),
+        ("owa:-1,2", None, {"path"}),
+        ("owa:2,1", None, {"path"}),
+        ("(max(x) + mean(x))/2", None, {"path", "loss-bound"}),
+        ("max(x[0], 1/2)", None, {"path"}),
+        ("assume:1", None, {"gauge"}),
+        ("belief:1/3,2/3", None, {"gauge"}),
+        ("max", "2:1", {"path"}),
+        ("mean", "all:all", {"path", "loss-bound"}),
+    ],
+)
+def test_the_same_under_other_evaluators_and_couplings(evaluator, coupling, lemmas):
+    for measure, concept in (("q-minus", "abr"), ("q-plus", "ss")):
+        question = objective("potential", measure, concept, evaluator)
+        used = contract.check_infimum(replace(question, space=replace(question.space, coupling=coupling)))
+        assert lemmas <= used and ("relabelling" in used) == ("path" in lemmas)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-max(regret(a, G) for a in pne(Gf))",
+        "gap(Gf) - gap(G) if len(pne(G, eps)) == 1 else 0",
+        "W[1, 1] - W[0, 0] + eps",
+        "min(abs(U(2, a) - W(a) - 1) for a in A)",
+        "-min(U(1, a, Gf) - U(1, a) for a in A)",
+        'worst(abr(reduced(hide="2:1"))) + eps("2:1")/2',
+        'q_plus(ss, reduced("min", "1:2,2:1"))',
+    ],
+)
+def test_the_same_for_other_objectives(text):
+    space = Space.parse("potential", "2x2", "1/10")
+    contract.check_infimum(Question(Objective.parse(text), space, parse_evaluator("mean")))
 
 
 @pytest.mark.parametrize("name", CONCEPTS)
@@ -208,6 +264,13 @@ def test_a_property_wrongly_granted_to_a_concept_is_caught(monkeypatch, name, ke
     monkeypatch.setattr(type(CONCEPTS[name]), key, value)
     with pytest.raises(AssertionError):
         contract.check_concept(CONCEPTS[name])
+
+
+def test_a_property_wrongly_granted_to_a_term_is_caught(monkeypatch):
+    monkeypatch.setattr(t.Utility, "invariance", Invariance.ALL)
+    with pytest.raises(AssertionError):
+        for game in contract.members(Space.parse("general", "2x2"), 10):
+            contract.check_term(parse("max(U(1, a) for a in A)", kind=t.Node), game, Random(game.profiles))
 
 
 def test_ss_wrongly_taken_to_go_by_best_replies_is_caught(monkeypatch):

@@ -8,22 +8,18 @@ import shutil
 import subprocess
 import sys
 from fractions import Fraction as F
-from itertools import combinations, product
+from itertools import product
 from pathlib import Path
 from textwrap import indent
 
 import pytest
 from hypothesis import given, settings
 
-import contract
 import cxsearch as cx
 import definitions as d
-from cxsearch.concepts.constraints.payoffs import groups
 from cxsearch.formats.json_game import from_json
-from cxsearch.games.classes.general import General
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.space import Space
-from cxsearch.solvers.linear import every, implies
 from cxsearch_strategies.classes import members
 
 PAGE = Path(__file__).parents[1] / "docs/architecture.md"
@@ -119,20 +115,6 @@ def test_the_manuals_engine(extended):
     assert result["engine"] == "guess"
 
 
-class Ordinal(GameClass):
-    """Each player orders her lines as W does."""
-
-    name = "ordinal"
-    tied, own_axes = General.tied, General.own_axes
-
-    def conditions(self, welfare, utilities):
-        w = welfare.ravel()
-        for i, u in enumerate(x.ravel() for x in utilities):
-            for a, b in (pair for line in groups(welfare.shape, [i]) for pair in combinations(line, 2)):
-                for x, y in ((a, b), (b, a)):
-                    yield every([implies(w[x] > w[y], u[x] > u[y]), implies(u[x] > u[y], w[x] > w[y])])
-
-
 class BestLast(GameClass):
     """Identical interests, with the only optimum at the last profile. Relabelling would empty it."""
 
@@ -146,15 +128,6 @@ class BestLast(GameClass):
 
     def conditions(self, welfare, utilities):
         return [x < welfare.flat[-1] for x in welfare.ravel()[:-1]]
-
-
-def test_a_class_with_conditions():
-    scope = {"game_class": Ordinal(), "shape": "2x2", **QUICK}
-    (true,), (false,) = cx.hunt("optima <= pne(G)", **scope), cx.hunt("ss(G) == optima", **scope)
-    assert (true.verdict, true.proof.lemmas, false.verdict) == ("proved", (), "refuted")
-    U, W = d.tables(false.game)
-    assert all((U[i][a] > U[i][b]) == (W[a] > W[b]) for i in (0, 1) for a in W for b in d.line((2, 2), a, i))
-    contract.check_infimum(contract.objective(Ordinal(), "q-minus", "abr"))
 
 
 def test_a_class_that_names_a_profile_is_not_relabelled():

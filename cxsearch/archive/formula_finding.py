@@ -52,6 +52,7 @@ def piece_json(piece: Piece) -> dict[str, Any]:
         "includes_from": interval.has_low,
         "includes_to": interval.has_high and interval.high is not None,
         piece.sense.extremum: piece.extremum and str(piece.extremum),
+        "unbounded": piece.unbounded,
         "attained": piece.attained,
         "proved": piece.proved,
         "game": game,
@@ -84,6 +85,7 @@ def _piece(given: Any, shape: Shape, path: Path, sense: Sense) -> Piece:
         given["proved"],
         proof,
         sense=sense,
+        unbounded=given.get("unbounded") is True,
     )
 
 

@@ -125,7 +125,7 @@ class NewFormula(_Theorem):
 
     def adds_nothing_to(self, old: Entry) -> bool:
         def said(p: Piece) -> object:
-            return p.interval, p.curve, p.attained, p.proved, p.proof and how_proved(p.proof)
+            return p.interval, p.curve, p.unbounded, p.attained, p.proved, p.proof and how_proved(p.proof)
 
         same = isinstance(old, FormulaFinding) and list(map(said, old.pieces)) == list(map(said, self.pieces))
         return same and self.is_unedited(old)

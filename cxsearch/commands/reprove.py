@@ -87,7 +87,9 @@ def _formula(entry: FormulaFinding, settings: Settings) -> list[str]:
         for old in (piece for piece in said if eps in piece.interval):
             points = map(cell.share, (Fraction(1, 4), Fraction(1, 2), Fraction(3, 4)))
             # Two ratios of lines that agree at three points are equal.
-            same = all((old.curve and old.curve.at(x)) == (new.curve and new.curve.at(x)) for x in points)
+            same = old.unbounded == new.unbounded and all(
+                (old.curve and old.curve.at(x)) == (new.curve and new.curve.at(x)) for x in points
+            )
             if not (new.proved and same and old.attained in (None, new.attained)):
                 actual = f"actual {new.words}, attained: {new.attained}" if new.proved or not same else _LATE
                 differences.append(f"for {cell}: expected {old.words}, {actual}")

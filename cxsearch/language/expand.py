@@ -135,7 +135,9 @@ class _Expansion:
     def player(self, term: t.NumberTerm, bound: Bindings) -> int:
         """Counted from 0."""
         if not 1 <= (i := self.whole(term, bound, "a player")) <= len(self.shape):
-            players = f"the shape {shape_text(self.shape)} has the players 1 to {len(self.shape)}"
+            players = (
+                f"the shape {shape_text(self.shape)} has the players 1 to {len(self.shape)}, which are N"
+            )
             raise self.error(f"there is no Player {i}; {players}", term)
         return i - 1
 

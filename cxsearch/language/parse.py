@@ -116,7 +116,11 @@ class _Reader:
             term = s.Listed((), place=term.place)
         if not isinstance(term, kind):
             found = next(name for base, name in KINDS.items() if isinstance(term, base))
-            self.fail(node, f"expected {KINDS[kind]}, but {brief(self.source.at(node).text)} is {found}")
+            text = self.source.at(node).text
+            hint = "; to say that it has members, write != {}" * (
+                kind is t.Test and isinstance(term, t.SetTerm)
+            )
+            self.fail(node, f"expected {KINDS[kind]}, but {brief(text)} is {found}{hint}")
         return term
 
     def build(self, node: ast.expr, level: int) -> t.Node:
@@ -212,7 +216,7 @@ class _Reader:
             states = self.expect(node.left, left, t.SetTerm)
             return t.Combine(_COMBINATIONS[op], states, self.term(node.right, t.SetTerm, level))
         if op not in (*_ARITHMETIC, ast.Pow):
-            self.fail(node, "the operators are + - * / ** on numbers and & | - on sets")
+            self.fail(node, "the operators are + - * / on numbers, ** for a power, and & | - on sets")
         numbers = self.expect(node.left, left, t.NumberTerm), self.term(node.right, t.NumberTerm, level)
         return s.Power(*numbers) if op is ast.Pow else t.Arithmetic(_ARITHMETIC[op], *numbers)
 
@@ -243,6 +247,18 @@ class _Reader:
             tests.append(t.Not(test) if isinstance(order, ast.NotEq | ast.NotIn) else test)
         return tests[0] if len(tests) == 1 else t.All(tuple(tests))
 
+    def domain(self, node: ast.expr, level: int) -> t.Node:
+        """After `in`, the name of a count stands for the things that it counts."""
+        domain = self.term(node, t.Node, level)
+        match node:
+            case ast.Name("players" | "profiles" as name) if self.is_built_in(name):
+                return NAMES["N" if name == "players" else "A"]
+            case ast.Call(ast.Name("actions")) if self.is_built_in("actions") and isinstance(
+                domain, s.Actions
+            ):
+                return s.Range(_ZERO, domain)
+        return domain
+
     def generator(
         self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp, kind: type[t.Node], level: int
     ) -> s.Generator:
@@ -251,7 +267,7 @@ class _Reader:
             level += 1
             if not isinstance(target := clause.target, ast.Name) or clause.is_async:
                 self.fail(target, "each `for` takes one name, as in: for a in A for b in A")
-            domain = reader.term(clause.iter, t.Node, level)
+            domain = reader.domain(clause.iter, level)
             self.whole.variables += 1
             variable: s.Variable
             if isinstance(domain, s.RangeTerm | s.Spelled):
@@ -363,13 +379,18 @@ class _Reader:
                 self.fail(node, f"{name} takes a generator, as in {example}{more}")
         if name in ("all", "any"):
             return s.Quantified(name == "all", self.generator(given, t.Test, level))
-        over = self.generator(given, t.Node, level)
+        length, over = self.whole.length, self.generator(given, t.Node, level)
         # As in Python, a sum of tests counts those that are true.
         counting = isinstance(over.body, t.Test) and name in ("sum", "mean")
         body = t.Choice(over.body, _ONE, _ZERO) if counting else over.body  # type: ignore[arg-type]
         over = replace(over, body=self.expect(given.elt, body, t.NumberTerm))
         if name == "tuple":
             return s.Spelled(s.Generated(over))
+        if name in ("mean", "argmax", "argmin"):
+            # These hold the generator twice.
+            self.whole.count(self.whole.length - length + len(self.source.at(given).text), level)
+        if name in ("argmax", "argmin"):
+            return self.arg_extreme(node, s.Fold(name.removeprefix("arg")), over)
         if name == "mean":
             return t.Arithmetic(
                 Op.DIV, s.Folded(s.Fold.SUM, over), s.Folded(s.Fold.SUM, replace(over, body=_ONE))
@@ -378,8 +399,20 @@ class _Reader:
             s.Fold(name), over, self.term(words["default"], t.NumberTerm, level) if words else None
         )
 
+    def arg_extreme(self, node: ast.Call, fold: s.Fold, over: s.Generator) -> t.SetTerm:
+        match [clause for clause in over.clauses if isinstance(clause, s.For)], over.body:
+            case [s.For(s.ProfileVariable() as a)], t.NumberTerm() as body:
+                return s.Collected(
+                    s.Generator((*over.clauses, t.Compare(Op.EQ, body, s.Folded(fold, over))), a)
+                )
+        self.fail(
+            node, f"arg{fold.value} takes one `for`, over profiles, as in arg{fold.value}(W(a) for a in A)"
+        )
+
 
 def _unknown(what: str, name: str, known: list[str]) -> str:
+    if indexed := re.fullmatch(r"[Uu]_?(\d+|i)?", name):
+        return f"unknown {what} {name!r}; a utility is written U({indexed[1] or 'i'}, a)"
     if len(name) > 1 and (cased := [x for x in known if x.lower() == name.lower()]):
         return f"unknown {what} {name!r}; did you mean {cased[0]!r}?"
     if what == "name" and len(name) == 1:

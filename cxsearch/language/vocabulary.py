@@ -110,7 +110,7 @@ FUNCTIONS["pne"].append(
     Function(_X | {"tolerance": t.NumberTerm}, "{a for a in A if regret(a, X) <= tolerance}")
 )
 
-OVER_GENERATORS = ("all", "any", "sum", "mean", "min", "max", "tuple")
+OVER_GENERATORS = ("all", "any", "sum", "mean", "min", "max", "argmin", "argmax", "tuple")
 
 KINDS = {
     t.GameTerm: "a game",

@@ -115,6 +115,10 @@ def piecewise(question: Question, evidence: Sequence[PieceEvidence]) -> Piecewis
     pieces = []
     for k, now in enumerate(evidence):
         piece, curve = now.piece, now.piece.curve
+        if piece.unbounded:
+            # An exact linear program gave the games that pass every value. Nothing is left to exclude.
+            pieces.append(replace(piece, proved=True, proof=Proof(tuple(sorted(piece.lemmas)), "z3", False)))
+            continue
         start = curve.at(piece.interval.low) if curve else inf
         ends = [
             (e, e.piece.curve.at(e.piece.interval.share(Fraction(1)))) for e in evidence[:k] if e.piece.curve

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, pairwise
+from math import inf
 
 from cxsearch.games.exact import Number
 from cxsearch.games.space import parse_epsilon
@@ -16,7 +17,7 @@ from cxsearch.problem.symbolic import Curve, Interval, SymbolicGame
 
 # Where a symbolic game is judged, as parts of the way through its interval.
 _JUDGED_AT = tuple(map(Fraction, ("0", "1/7", "1/2", "1")))
-# Its Q must then come within this much of the curve, once δ is cut to this share squared.
+# Its value must then come within this much of the curve, once δ is cut to this share squared.
 _NEAR = Fraction(1, 10**6)
 
 
@@ -36,6 +37,8 @@ class Piece:
     lemmas: frozenset[str] = frozenset()
     """What it rests on that the game approaches the curve."""
     sense: Sense = Sense.LEAST
+    unbounded: bool = False
+    """Games pass every value there, so it has no curve."""
 
     @property
     def extremum(self) -> Curve | None:
@@ -52,7 +55,7 @@ class Piece:
     @property
     def words(self) -> str:
         if self.curve is None:
-            return "no game qualifies" if self.proved else "unknown"
+            return "unbounded" if self.unbounded else "no game qualifies" if self.proved else "unknown"
         return f"{self.sense.opposite.within} " * (not self.proved) + str(self.extremum)
 
     def faults(self, question: Question) -> Iterator[str]:
@@ -92,8 +95,6 @@ class Piecewise(Answer):
     """What `formula` answers for one shape and evaluator. The pieces cover every ε ≥ 0, in order."""
 
     pieces: tuple[Piece, ...]
-    unbounded_at: Fraction | None = None
-    """An ε at which, and above which, games pass every value."""
 
     @property
     def proved(self) -> bool:
@@ -128,11 +129,13 @@ def cells(pieces: Sequence[Piece]) -> list[Interval]:
 
 
 def lower_envelope(known: Sequence[Piece]) -> list[Piece]:
-    """The fewest parts of the known pieces that give the least Q at each ε, attained where any attains it."""
+    """The fewest parts of the known pieces that give the least value at each ε, attained if any does."""
     runs: list[tuple[Interval, list[Piece]]] = []
     for cell in cells(known):
         eps = cell.middle
-        merit = {p: (p.curve.at(eps), not p.attained) for p in known if p.curve and eps in p.interval}
+        merit = {
+            p: (p.curve.at(eps) if p.curve else -inf, not p.attained) for p in known if eps in p.interval
+        }
         best = [piece for piece in merit if merit[piece] == min(merit.values())]
         if runs and ((lasting := [p for p in runs[-1][1] if p in best]) or not (best or runs[-1][1])):
             runs[-1] = replace(runs[-1][0], high=cell.high, has_high=cell.has_high), lasting

@@ -74,7 +74,7 @@ class Curve:
 
     @classmethod
     def parse(cls, text: object) -> "Curve":
-        ratio = re.fullmatch(r"\((.*)\)/\((.*)\)", str(text))
+        ratio = re.fullmatch(r"\(?(.*?)\)?/\((.*)\)", str(text))
         return cls(*map(Affine.parse, ratio.groups() if ratio else [text]))
 
     @property
@@ -86,7 +86,8 @@ class Curve:
         return self.top.eps * self.bottom.constant < self.top.constant * self.bottom.eps
 
     def at(self, eps: Fraction) -> Fraction | float:
-        return self.top.at(eps) / self.bottom.at(eps) if self.bottom.at(eps) else inf
+        top, bottom = self.top.at(eps), self.bottom.at(eps)
+        return top / bottom if bottom else inf if top > 0 else -inf
 
     def times(self, sign: int) -> "Curve":
         return Curve(self.top.times(Fraction(sign)), self.bottom)
@@ -105,7 +106,10 @@ class Curve:
         return [(sign * root - b) / (2 * a) for sign in (1, -1)] if root * root == square else []
 
     def __str__(self) -> str:
-        return str(self.top) if self.bottom == Affine(_ONE) else f"({self.top})/({self.bottom})"
+        top = str(self.top)
+        return (
+            top if self.bottom == Affine(_ONE) else f"{top if top.isalnum() else f'({top})'}/({self.bottom})"
+        )
 
 
 @dataclass(frozen=True)

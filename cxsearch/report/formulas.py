@@ -8,7 +8,6 @@ import numpy as np
 
 from cxsearch.archive.formula_finding import piece_json
 from cxsearch.formats.matrices import named_matrices
-from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.proof import Proof
@@ -38,7 +37,6 @@ def as_json(result: Piecewise) -> dict[str, Any]:
         "evaluator": result.evaluator,
         "shape": list(result.shape),
         "pieces": [piece_json(p) | {"proof": proof_json(p.proof), "note": p.note} for p in result.pieces],
-        "unbounded_at": exact.text(result.unbounded_at),
         "notes": list(result.notes),
         "finding": result.finding and str(result.finding),
     }
@@ -56,8 +54,6 @@ def sections(result: Piecewise) -> list[Section]:
     rows = [(printed(str(p.interval)), printed(p.words), attained[p.attained]) for p in result.pieces]
     word = result.question.sense.extremum
     found = [Section(f"The {word} over the games with eps ≤ ε:", (("", word, "attained"), *rows))]
-    if result.unbounded_at is not None:
-        found.append(Section(f"The objective is unbounded for ε ≥ {result.unbounded_at}, if not sooner."))
     found += [Section(sentence(note)) for note in result.notes]
     proofs = [piece.proof for piece in result.pieces if piece.proof]
     if proofs:

@@ -53,7 +53,7 @@ def _draw(axes: "Axes", result: Extremum) -> None:
         bend = {"connectionstyle": f"arc3,rad={0.2 * ((j, i) in links)}"}
         axes.annotate("", places[j], places[i], arrowprops=arrow | bend)
     axes.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), aspect="equal")
-    axes.set_title(_caption(result), y=-0.2, fontsize=8, gid="caption")
+    axes.set_title(_caption(result), y=-0.08, fontsize=8, gid="caption")
 
 
 def _caption(result: Extremum) -> str:

@@ -11,6 +11,7 @@ from rich.console import Console
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
+from cxsearch.problem.proof import Proof
 from cxsearch.problem.results import Extremum
 from cxsearch.report.explanation import concept_of
 from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows, show_terms
@@ -113,8 +114,16 @@ def show_table(console: Console, results: Sequence[Extremum], ranked: bool = Fal
 def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
     """What the bounds rest on, and why a search ended early. Rows with the same note share a line."""
     rows_of: dict[str, list[Extremum]] = {}
+    proofs = [r.proof for r in results if r.proof]
+    # In a long table the lemmas are named once for all rows.
+    if many := len(proofs) > _NAMED_ROWS and len(set(map(str, proofs))) > 1 and not proofs[0].queries:
+        console.print(f"The bounds are proved by {Proof.joined(proofs)}; --json says which each one uses.")
     for r in results:
-        proof = [f"the bound is proved {proof_text(replace(r.proof, finding=None))}"] if r.proof else []
+        proof = (
+            [f"the bound is proved {proof_text(replace(r.proof, finding=None))}"]
+            if r.proof and not many
+            else []
+        )
         proof += [
             "games with the witness's pattern pass every value, by an exact linear program"
         ] * r.unbounded

@@ -9,6 +9,7 @@ from cxsearch.lemmas.registry import floor
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.conclusions import PieceEvidence, piecewise
 from cxsearch.problem.formulas import Piece, Piecewise, lower_envelope
+from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.symbolic import SymbolicGame
 from cxsearch.runtime.tasks import Lane, Steps, Task
@@ -53,7 +54,6 @@ class _Formula:
         self._claims: dict[Question, Campaign] = {}
         self._answered: set[Campaign] = set()
         """The claims whose counterexamples have been taken up."""
-        self._unbounded_at: Fraction | None = None
         self._tidied: dict[Piece, SymbolicGame | None] = {}
         self._chores = [Lane(self._sweep(witness)) for witness in start]
         self._probes = (
@@ -66,10 +66,7 @@ class _Formula:
     def _sweep(self, witness: Witness) -> Steps:
         from cxsearch.witnesses.sweep import sweep
 
-        if isinstance(found := (yield Task(sweep, (self._question, witness), _SWEEP_WORK)), Fraction):
-            self._unbounded_at = found
-            return
-        self._known += found or []
+        self._known += (yield Task(sweep, (self._question, witness), _SWEEP_WORK)) or []
         self._pieces, before = lower_envelope(self._known), self._pieces
         if self._pieces != before:
             question, sense = self._question, self._question.sense
@@ -99,7 +96,7 @@ class _Formula:
         return self._claim(piece, strict)
 
     def lanes(self) -> list[Lane]:
-        while self._unbounded_at is None:
+        while True:
             for probe in [p for p in self._probes if p.done or p.exhausted or p.spent > self._allowance]:
                 self._probes.remove(probe)
                 found = [probe.best, probe.library.get(self._question.space.shape)]
@@ -107,7 +104,7 @@ class _Formula:
             self._chores = [lane for lane in self._chores if not lane.idle]
             if self._chores or self._probes:
                 return [*self._chores, *(lane for probe in self._probes for lane in probe.lanes)]
-            claims = [self._current(piece) for piece in self._pieces]
+            claims = [self._current(piece) for piece in self._pieces if not piece.unbounded]
             if refuted := [claim for claim in claims if claim.best and claim not in self._answered]:
                 for claim in refuted:
                     self._take_up(claim)
@@ -117,8 +114,7 @@ class _Formula:
                 self._tidied |= dict.fromkeys(untidy)
                 self._chores += map(Lane, map(self._tidy, untidy))
             else:
-                break
-        return []
+                return []
 
     def _take_up(self, claim: Campaign) -> None:
         assert claim.best is not None
@@ -132,6 +128,8 @@ class _Formula:
     def _evidence(self, piece: Piece) -> PieceEvidence:
         piece = replace(piece, game=self._tidied.get(piece) or piece.game)
         asked = bounding(self._question)
+        if piece.unbounded:
+            return PieceEvidence(piece, Exclusion(asked))
         tried = [(self._claims.get(piece.claim(asked, strict)), strict) for strict in (True, False)]
         for claim, strict in tried:
             if claim and claim.exclusion.bound == ANYTHING:
@@ -140,11 +138,8 @@ class _Formula:
         beaten = _BEATEN_UNDER_MAX if self._question.certified else _BEATEN
         errors = [note for claim, _ in tried if claim and claim.error for note in claim.notes()]
         note = errors[0] if errors else beaten if weak in self._answered else _LATE
-        note = (
-            note if self._unbounded_at is None else "the search ended when it found the objective unbounded"
-        )
         return PieceEvidence(replace(piece, note=note), floor(asked.within(piece.interval.high)))
 
     def result(self) -> Piecewise:
         result = piecewise(self._question, list(map(self._evidence, self._pieces)))
-        return replace(result, unbounded_at=self._unbounded_at, notes=tuple(self._question.remarks))
+        return replace(result, notes=tuple(self._question.remarks))

@@ -85,7 +85,7 @@ class Pattern:
         values = lowest(self.query.model, objective, constraints)
         return values if values and holds(every(constraints), values) else None
 
-    def readable(self, most: Fraction) -> Witness | None:
+    def readable(self, most: Fraction, pins: Sequence[Formula] = ()) -> Witness | None:
         """A witness with a value of at most `most`, in small numbers; None if the pattern has none.
 
         Each strict inequality gets a margin of one step of the coarsest grid that leaves room for it. A
@@ -95,7 +95,7 @@ class Pattern:
         gap, margin = query.ratio.top - query.ratio.bottom * most, model.real(Range(0, 1))
 
         def with_margin(by: Lin) -> list[Formula]:
-            return [gap <= 0, *(atom.lin >= (by if atom.strict else 0) for atom in self.atoms)]
+            return [gap <= 0, *pins, *(atom.lin >= (by if atom.strict else 0) for atom in self.atoms)]
 
         widest = lowest(model, -margin, [margin <= 1, *with_margin(margin)])
         if widest is None or margin.at(widest) <= 0:

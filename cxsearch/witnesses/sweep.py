@@ -27,6 +27,8 @@ from cxsearch.witnesses.pattern import Pattern
 # The curve is read off two values of ε, this far apart. If it bends between them, the result is a short piece
 # that is true but not the best, and a later witness replaces it.
 _STEP = Fraction(1, 10**6)
+# A pattern is taken to be unbounded only once a game of it has been judged to pass this value.
+_FAR = Fraction(-(10**6))
 # Where in a piece a tidier witness is sought, and the work for sweeping one that is found.
 _PLACES, _WORK = (Fraction(1, 100), Fraction(99, 100)), 5
 
@@ -40,20 +42,12 @@ def _forbid_ties(query: Query) -> None:
             model.at_most_one([game.best[line.player][a] for a in line.cells])
 
 
-def sweep(
-    budget: Budget, question: Question, witness: Witness, untied: bool = False
-) -> list[Piece] | Fraction:
-    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly.
-
-    If the pattern has no least value at that eps, it returns the eps.
-    """
-    own = _Sweep(budget, question, witness, untied)
-    if own.unbounded:
-        return question.space.eps_of(witness.game)
-    pieces = list(dict.fromkeys(own.pieces()))
+def sweep(budget: Budget, question: Question, witness: Witness, untied: bool = False) -> list[Piece]:
+    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly."""
+    pieces = list(dict.fromkeys(_Sweep(budget, question, witness, untied).pieces()))
     for fault in (fault for piece in pieces for fault in piece.faults(question)):
         raise AssertionError(f"the encoding admits a game that is no witness: {fault}")
-    return [_with_low_cells(question, piece) for piece in pieces]
+    return [_with_low_cells(question, piece) if piece.game else piece for piece in pieces]
 
 
 def _with_low_cells(question: Question, piece: Piece) -> Piece:
@@ -86,8 +80,7 @@ def tidier(budget: Budget, question: Question, piece: Piece, seed: int) -> Symbo
             _forbid_ties(query)
         bound = Bound(piece.curve.at(eps) + (0 if piece.attained else _STEP), True)
         if witness := _with_low_welfare(query, bound, seed):
-            others = sweep(budget.aside(_WORK), question, witness, untied)
-            for other in others if isinstance(others, list) else ():
+            for other in sweep(budget.aside(_WORK), question, witness, untied):
                 as_good = other.curve == piece.curve and (other.attained or not piece.attained)
                 if as_good and other.interval.holds(interval):
                     return other.game
@@ -119,13 +112,13 @@ class _Sweep:
         value = query.question.value(witness)
         assert value is not None
         self._pattern = Pattern(query, witness, value, [self._eps.equals(self._own)])
-        self.unbounded = self._pattern.limit == -inf
         self._top, self._bottom = query.ratio.top, query.ratio.bottom
         self._welfare = query.unknowns.welfare
 
     def pieces(self) -> Iterator[Piece]:
         (index,), later = self._eps.terms, self._own + _STEP
         if (here := self._pattern.nearest) is None:
+            yield from self._unbounded(self._own) if self._pattern.limit == -inf else ()
             return
         _, there = self._pattern.least([*here[:index], later, *here[index + 1 :]], [self._eps.equals(later)])
         if there is None:
@@ -146,13 +139,30 @@ class _Sweep:
         )
         low, high = self._eps.at(first), None if ray else self._eps.at(last)
         fixed = [_moved(self._top).equals(0), _moved(self._bottom).equals(0)]
-        whole = Piece(Interval(low, high), curve)
+        pole = high is not None and not self._bottom.at(last)
+        whole = Piece(Interval(low, high, has_high=not pole), curve)
         exact = self._opened(whole, first, last, fixed)
         yield from exact or self._opened(whole, first, last, None)
-        if not (exact or ray):
+        if not (exact or ray or pole):
             yield from self._opened(Piece(Interval(low, high, has_high=False), curve), first, last, fixed)
         for end in (first,) if ray else (first, last):
             yield from self._flat(end) if self._bottom.at(end) else ()
+        if pole and high is not None:
+            yield from self._unbounded(high)
+
+    def _unbounded(self, eps: Fraction) -> Iterator[Piece]:
+        """At this ε the pattern has no least value. The same goes for all greater ones, and some smaller."""
+        pattern, question = self._pattern, self._query.question
+        far = pattern.readable(_FAR, [self._eps <= eps])
+        if far is None or (value := question.within(eps).value(far)) is None or value > _FAR:
+            return
+        yield Piece(Interval(eps, None, True), lemmas=self._query.lemmas, unbounded=True)
+        # A ray serves wherever the pattern has a game. A denominator serves from where it can vanish.
+        falling = [_moved(self._top) <= -1, _moved(self._bottom).equals(0)]
+        ray = self._shortest([*falling, *(_moved(atom.lin) >= 0 for atom in pattern.closure)])
+        within = [] if ray else [self._bottom.equals(0), self._top <= 0]
+        if first := lowest(self._model, self._eps, [*pattern.closure, *within]):
+            yield Piece(Interval(self._eps.at(first), None), lemmas=self._query.lemmas, unbounded=True)
 
     def _flat(self, point: Values) -> Iterator[Piece]:
         """The point's own Q, for all ε from the least at which the pattern allows it."""
