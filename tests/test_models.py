@@ -212,3 +212,12 @@ def test_the_strategies_draw_members(data, epsilon, hide):
 def test_the_strategies_reach_games_without_an_exact_potential():
     for strategy in (weighted_potential_games(weights=[1, 3]), ordinal_potential_games(epsilon="1/10")):
         assert find(strategy, lambda game: game.potential is None).profiles == 4
+
+
+def test_a_claim_about_all_profiles_is_proved_one_profile_at_a_time():
+    scope = {"shape": "3x2x3", "evaluator": "max", "engine": "z3", "queries": "proofs", **QUICK}
+    (true,) = cx.hunt("pne(Gf) <= pne(G, eps)", **scope)
+    assert (true.verdict, len(list(true.proof.queries.glob("*.smt2")))) == ("proved", 18)
+    for only in ((0, 0, 0), (2, 1, 2)):
+        (false,) = cx.hunt(f"all(W(a) > (0 if a == {only} else -1) for a in A)", **scope)
+        assert false.game.welfare[only] == 0

@@ -8,6 +8,7 @@ from math import inf
 from cxsearch.engines.engine import AUTO, SMALL, Engine, View
 from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.found import Found, judged
+from cxsearch.problem.goals import steered
 from cxsearch.problem.proof import Attempt, Ledger
 from cxsearch.problem.question import Question, Witness
 from cxsearch.proofs.prove import Scrutiny, prove
@@ -21,6 +22,7 @@ _TINY, _PROVABLE = 18, 64
 _FIRST_WORK, _LATER_WORK = 0.4, 1.5
 # Work doubles with each failure, so a case that fails this often is failing at once: Z3 has given up on it.
 _MOST_DOUBLINGS = 25
+_UNRIVALLED_SHARE = 3
 # Bisection starts with this work, and takes this much more after each bound that resists.
 _BISECTION_WORK, _BISECTION_GROWTH = 0.5, 1.3
 
@@ -34,6 +36,9 @@ class Proving(Engine):
     def lanes(self, view: View) -> list[Lane]:
         profiles = view.question.space.profiles
         share, delay = (1.5, -2.5) if profiles <= _TINY else (0.7, 0) if profiles <= SMALL else (0.3, 0.3)
+        if steered(view.question) is None:
+            # No other engine knows more about the question than Z3 does.
+            share = _UNRIVALLED_SHARE
         provers = [_Prover(view, k) for k in range(len(view.ledgers))]
         lanes = [Lane(prover.closing(), share, delay) for prover in provers for _ in range(view.jobs)]
         return lanes + [Lane(provers[-1].bisecting(), share=0.3, delay=0.5)] * view.wants_bound

@@ -152,7 +152,9 @@ def _cases(part: Exclusion) -> Iterator[str]:
         "",
     )
     yield f"Lemmas: {', '.join(sorted(part.lemmas)) or 'none'}."
-    if len(part.cases) > 1:
+    if len(part.cases) > 1 and "path" not in part.lemmas:
+        yield "One assertion about a witness is a disjunction, and the cases share out all of its parts."
+    elif len(part.cases) > 1:
         yield (
             "By the lemma path, any such game can be renumbered so that its path starts at the first "
             "profile, and each mover picks an action that the path has met or her first unused one. Each "

@@ -15,6 +15,8 @@ from cxsearch.solvers.cvc5_check import confirm
 
 # Up to this many profiles a claim is quick to prove in one case, and so its proof does without the path.
 _ONE_CASE_PROFILES = 8
+# And up to this many, it is quicker whole than one profile at a time.
+_UNSPLIT_PROFILES = 16
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ def prove(
 
     small_claim = not question.objective and question.space.profiles <= _ONE_CASE_PROFILES
     query = Query(question, budget, ONE_CASE if small_claim else IN_QUERIES)
+    if question.space.profiles > _UNSPLIT_PROFILES:
+        query.split()
     solver, closed, found, stuck, go_on = Reals(query.model, seed), {}, None, None, True
     with suppress(Undecided):
         for stuck in range(len(query.cases)) if cases is None else cases:

@@ -1,6 +1,7 @@
 """A question as one model, and the loop that turns its solutions into exactly checked witnesses."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import Protocol
 
 from cxsearch.encoding.givens import Givens
@@ -8,15 +9,18 @@ from cxsearch.encoding.terms import Ratio, Terms
 from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, check_size
 from cxsearch.language import tree as t
-from cxsearch.lemmas.lemma import Draft, Lemma
+from cxsearch.lemmas.lemma import Case, Draft, Lemma
 from cxsearch.lemmas.registry import serving
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.goals import capped, goals
 from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers import smtlib
-from cxsearch.solvers.linear import Formula, Values
+from cxsearch.solvers.linear import Formula, Or, Values, some
 from cxsearch.solvers.model import Model
+
+# Each case is a call to the solver, and a file of an exported proof.
+_MOST_WAYS = 200
 
 
 class Solver(Protocol):
@@ -39,7 +43,7 @@ class Query:
         for lemma in lemmas:
             with self.model.group(f"The lemma {lemma.name}."):
                 lemma.constrain(self.draft)
-        self.cases = self.draft.cases
+        self.cases, self._required = self.draft.cases, list[Formula]()
         with self.model.group("What a witness must satisfy."):
             self._require_a_witness()
 
@@ -50,7 +54,8 @@ class Query:
             if cap and stand_in and goal == cap:
                 self.model.add(terms.compare(cap.op, stand_in, terms(cap.right)).true)
             else:
-                self.model.add(terms(goal).true)
+                self._required.append(terms(goal).true)
+                self.model.add(self._required[-1])
         if question.objective:
             self.model.add(self.ratio.defined)
         if question.certified:
@@ -58,6 +63,23 @@ class Query:
             _ = terms(t.Reduced()).best
         elif question.needs_proxy:
             terms(t.Reduced())
+
+    def split(self) -> None:
+        """Make a case of each way in which the widest requirement can be met, unless a lemma has made cases.
+
+        A claim about all profiles fails at one of them, and a solver does far better with one at a time.
+        """
+        # Last first, since the first profile is mostly the optimum, where a witness is least likely.
+        ways = max((x.parts[::-1] for x in self._required if isinstance(x, Or)), key=len, default=())
+        if "path" not in self.lemmas and len(ways) >= self.question.space.profiles:
+            size = ceil(len(ways) / _MOST_WAYS)
+            self.cases = [
+                Case(
+                    f"way {k + 1} of {ceil(len(ways) / size)} to be a witness",
+                    [some(ways[start : start + size])],
+                )
+                for k, start in enumerate(range(0, len(ways), size))
+            ]
 
     @property
     def ratio(self) -> Ratio:

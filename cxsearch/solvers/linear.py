@@ -37,6 +37,8 @@ class Lin:
     def __mul__(self, factor: Rational) -> "Lin":
         if factor == 1:
             return self
+        if factor == -1:
+            return Lin(-self.constant, {index: -c for index, c in self.terms.items()})
         return Lin(self.constant * factor, {index: c * factor for index, c in self.terms.items() if factor})
 
     __radd__, __rmul__ = __add__, __mul__
@@ -63,7 +65,12 @@ class Lin:
         return every([self >= other, self <= other])
 
     def at(self, values: Values) -> Fraction:
-        return Fraction(self.constant + sum(c * values[index] for index, c in self.terms.items()))
+        # Most coefficients are ±1 and many values 0, and a product of Fractions is slow.
+        value = self.constant
+        for index, c in self.terms.items():
+            if x := values[index]:
+                value = value + x if c == 1 else value - x if c == -1 else value + c * x
+        return Fraction(value)
 
     def key(self) -> tuple[Any, ...]:
         """Equal for equal expressions."""

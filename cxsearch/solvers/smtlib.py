@@ -29,7 +29,7 @@ def formula(constraint: Constraint, names: list[str]) -> str:
         # With the first coefficient 1, comparisons of the same two things share one row of the simplex.
         terms = constraint.lin.terms
         lead = terms[min(terms)]
-        lin = constraint.lin * (lead if abs(lead) == 1 else 1 / Fraction(lead))
+        lin = constraint.lin * (int(lead) if lead in (1, -1) else 1 / Fraction(lead))
         sign = (">" if lead > 0 else "<") + ("" if constraint.strict else "=")
         return f"({sign} {term(Lin(0, lin.terms), names)} {_number(-lin.constant)})"
     if isinstance(constraint, bool):

@@ -37,14 +37,17 @@ class Pattern:
             raise Undecided
         for potentials in query.terms.potentials:
             constraints += potentials.certificate(values)
-        self.atoms = [
-            atom
-            for constraint in constraints
-            for atom in reasons(_formula(constraint, values), values)
-            if not atom.lin.terms.keys() <= model.ranks
-        ]
+        atoms = (atom for constraint in constraints for atom in reasons(_formula(constraint, values), values))
+        # Of the comparisons that differ only in their constants, the tightest is enough.
+        tightest: dict[object, Atom] = {}
+        for atom in (atom for atom in atoms if not atom.lin.terms.keys() <= model.ranks):
+            key = atom.lin.key()[1:]
+            tightest[key] = min(tightest.get(key, atom), atom, key=lambda x: (x.lin.constant, not x.strict))
+        self.atoms = list(tightest.values())
         self.closure = [Atom(atom.lin, False) for atom in self.atoms]
-        self._scale = model.real(Range(0, 1), "scale_")
+        # A constant denominator needs no scaling, unless the pattern may reach to infinity.
+        fixed = isinstance(query.question.objective, t.Quality) and query.ratio.bottom.key() == (1,)
+        self._scale = Lin(1) if fixed else model.real(Range(0, 1), "scale_")
         self.limit, self.nearest = self.least(values, pins)
         """Witnesses of this pattern have a value as close to `limit` as one likes, or below it."""
 
@@ -79,7 +82,7 @@ class Pattern:
         return limit, [x / by if x else x for x in best] if (by := scale.at(best)) else None
 
     def _scaled(self, x: Lin) -> Lin:
-        return x - x.constant + self._scale * x.constant
+        return Lin(0, x.terms) + self._scale * x.constant if x.constant else x
 
     def _solution(self, objective: Lin, constraints: list[Formula]) -> Values | None:
         values = lowest(self.query.model, objective, constraints)

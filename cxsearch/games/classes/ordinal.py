@@ -32,6 +32,12 @@ class Ordinal(General):
         """The same as `conditions`, by sorting, so that it serves the largest games too."""
         welfare = game.welfare.numerators
         for i, utility in enumerate(game.payoffs):
+            # Most games show their answer without any sorting.
+            w, u = np.diff(welfare, axis=i), np.diff(utility, axis=i)
+            if (w == u).all():
+                continue
+            if ((w > 0) != (u > 0)).any():
+                return False
             order = welfare.argsort(i)
             w, u = (np.diff(np.take_along_axis(x, order, i), axis=i) for x in (welfare, utility))
             if (u < 0).any() or ((w > 0) != (u > 0)).any():

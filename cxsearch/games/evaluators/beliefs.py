@@ -20,7 +20,7 @@ from cxsearch.solvers.model import Model
 class _Guess(Single):
     """The expected payoff, if the hidden players choose independently."""
 
-    invariance = Invariance.SHIFTS
+    invariance = Invariance.SHIFTS | Invariance.PLAYERS
 
     def mixture(self, actions: int) -> Sequence[Fraction]:
         """The chance of each action of one hidden player."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from math import prod
 from typing import Any
 
@@ -79,7 +79,7 @@ def _kind(source: Source, node: ast.expr, level: int = 0) -> _Kind:
 
 
 def _value(text: str, x: Sequence[Any], greatest: Greatest) -> Any:
-    """The expression on sorted payoffs, which may be unknowns or arrays of numbers."""
+    """The expression on sorted payoffs, which may be unknowns or columns of numbers."""
     source, root = _syntax(text)
 
     def most(values: list[Any]) -> Any:
@@ -108,13 +108,36 @@ def _value(text: str, x: Sequence[Any], greatest: Greatest) -> Any:
                     raise source.at(node).error(f"with {len(x)} payoff(s) this divides by zero", ShapeError)
                 return value(left) * (1 / divisor)
             case ast.Call(ast.Name("abs"), [part]):
-                return most([inner := value(part), -inner])
+                return most([inner := value(part), inner * -1])
             case ast.Call(ast.Name(name), parts):
                 sign_ = 1 if name == "max" else -1
                 return most([value(part) * sign_ for part in parts]) * sign_
         raise AssertionError(node)
 
     return value(root)
+
+
+@dataclass(frozen=True)
+class _Column:
+    """One number for each row of payoffs, with exact arithmetic on all at once."""
+
+    table: Table
+
+    @staticmethod
+    def joined(join: np.ufunc, *parts: "_Column | Fraction | int") -> "_Column":
+        tables = [x.table if isinstance(x, _Column) else exact.table_of(np.array([x], object)) for x in parts]
+        numerators, unit = exact.common(tables)
+        return _Column(Table(exact.narrow(join(*numerators)), Fraction(unit)))
+
+    def __add__(self, other: "_Column | Fraction | int") -> "_Column":
+        return self.joined(np.add, self, other)
+
+    def __mul__(self, factor: Fraction | int) -> "_Column":
+        return _Column(
+            Table(exact.times(self.table.numerators, factor.numerator), self.table.unit * factor.denominator)
+        )
+
+    __radd__, __rmul__ = __add__, __mul__
 
 
 def _unknowns(count: int) -> list[Lin]:
@@ -134,9 +157,12 @@ class PiecewiseExpression(Single):
     invariance = Invariance.LABELS | Invariance.COPIES
 
     def apply(self, rows: Table, hidden: Shape) -> Table:
-        x = np.asarray(Table(np.sort(rows.numerators), rows.unit))
-        proxies = _value(self.name, list(np.moveaxis(x, -1, 0)), lambda parts: reduce(np.maximum, parts))
-        return exact.table_of(np.broadcast_to(np.asarray(proxies, object), rows.shape[:-1]))
+        x = [_Column(Table(column, rows.unit)) for column in np.moveaxis(np.sort(rows.numerators), -1, 0)]
+        # An expression that is constant still gives a proxy for each row.
+        proxies: _Column = x[0] * Fraction(0) + _value(
+            self.name, x, partial(reduce, partial(_Column.joined, np.maximum))
+        )
+        return proxies.table
 
     def encode(self, model: Model, payoffs: Sequence[Lin], hidden: Shape, name: str = "proxy_") -> Lin:
         return self._of_sorted(model, in_order(model, payoffs))
