@@ -11,6 +11,9 @@ from hypothesis import HealthCheck, settings
 
 from cxsearch.cli import main
 
+# Hundreds of tests start the command, and each would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

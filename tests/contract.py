@@ -171,9 +171,14 @@ def lemma_sets(question):
 def check_infimum(question):
     """The infimum is that of the plain model under every lemma, and no lemma's floor lies above it."""
     plain = infimum(using(question, ()))
+    # A query's witnesses are judged exactly, so a lemma can only lose some. Then none would come this near.
+    near = plain if plain.finite is None else Bound(plain.finite + F(plain.inclusive, 10**9), True)
     for lemmas in lemma_sets(question):
-        assert infimum(using(question, lemmas)) == plain, sorted(lemma.name for lemma in lemmas)
-    assert floor(question).bound <= plain
+        query = Query(using(question, lemmas), Budget(), IN_QUERIES)
+        solver = Reals(query.model)
+        found = any(query.find(solver, case.formulas, near) for case in query.cases)
+        assert found == (plain != ANYTHING), sorted(lemma.name for lemma in lemmas)
+    assert floor(question).bound <= plain == infimum(question)
     return {lemma.name for lemma in serving(question, IN_QUERIES)}
 
 

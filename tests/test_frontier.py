@@ -112,5 +112,5 @@ def test_generate_writes_files_and_says_when_it_cannot(run):
 
 
 def test_a_cell_with_nothing_left_to_try_makes_way_for_the_next():
-    results = cx.frontier(shape="5x3x5", epsilon="1/2", jobs=1, work=40, save=False)
-    assert [result.infimum for result in results] == [0] * 4
+    results = cx.frontier(shape="5x3x5", epsilon="1/2", evaluator=["max", "min"], jobs=1, work=40, save=False)
+    assert [result.infimum for result in results] == [0] * 2

@@ -124,7 +124,7 @@ def test_python_functions_as_evaluator_and_condition():
 
 
 def test_a_seed_and_a_work_budget_repeat_a_run():
-    first, second = (cx.minimize(shape="4x2x5", evaluator="max", seed=3, work=2.5, **QUICK) for _ in range(2))
+    first, second = (cx.minimize(shape="4x2x5", evaluator="max", seed=3, work=1.2, **QUICK) for _ in range(2))
     assert first == second
     assert first[0].value < F(7, 10)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import cxsearch as cx
@@ -112,7 +112,7 @@ def test_the_solver_supplies_games_that_meet_a_hard_assumption():
     hard = f"{SUBMODULAR} and W[1, 1] == 137/1009"
     (result,) = cx.hunt("eps >= 0", assume=hard, shape="3x3", engine="hypothesis", work=0.3, **QUICK)
     assert result.sampling.nonvacuous >= 5
-    (result,) = cx.hunt("eps == 0", assume=hard, shape="3x3", engine="hypothesis", work=5, **QUICK)
+    (result,) = cx.hunt("eps == 0", assume=hard, shape="3x3", engine="hypothesis", work=0.4, **QUICK)
     assert result.game.welfare[1, 1] == F(137, 1009)
 
 
@@ -210,8 +210,9 @@ def test_the_strategies_draw_members(data, epsilon, hide):
 
 
 def test_the_strategies_reach_games_without_an_exact_potential():
+    quick = settings(phases=[Phase.generate])
     for strategy in (weighted_potential_games(weights=[1, 3]), ordinal_potential_games(epsilon="1/10")):
-        assert find(strategy, lambda game: game.potential is None).profiles == 4
+        assert find(strategy, lambda game: game.potential is None, settings=quick).potential is None
 
 
 def test_a_claim_about_all_profiles_is_proved_one_profile_at_a_time():

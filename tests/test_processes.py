@@ -78,12 +78,15 @@ def test_interim_findings_do_not_pile_up_and_go_at_the_end(monkeypatch):
     monkeypatch.setattr(driver, "_SAVE_SECONDS", 0)
     monkeypatch.setattr(driver, "_LOOK_SECONDS", 0)
     seen = []
+    monkeypatch.setattr(driver, "_SAVE_SHARE", 1e9)
+    monkeypatch.setattr(driver, "_LOOK_SHARE", 1e9)
+    # Each game that is judged is better than the last, so each task has something new to save.
+    ranks = {}
     (result,) = cx.minimize(
-        shape="3x2x6",
-        evaluator="max",
-        hide="1:2,3:2",
-        engine="cpsat",
-        work=2,
+        lambda game: -ranks.setdefault(game, len(ranks)),
+        shape="3x3",
+        engine="hypothesis",
+        work=0.8,
         jobs=1,
         progress=lambda _: seen.append(Archive("findings").paths()),
     )

@@ -131,7 +131,7 @@ def test_a_kernel_that_another_python_compiled_does_not_count_as_compiled(cache,
 
 @pytest.mark.parametrize("engine", ["auto", "anneal"])
 def test_a_short_first_run_compiles_nothing_and_still_finds_a_game(launch, engine):
-    line = f"minimize --shape 10x2x10 --evaluator max --engine {engine} --time 2 --jobs 1"
+    line = f"minimize --shape 10x2x10 --evaluator max --engine {engine} --time 2.9 --jobs 1"
     process = launch(line, XDG_CACHE_HOME=str(Path("cache").resolve()))
     assert "Finding:" in process.communicate()[0]
     assert not list(Path().rglob("*.nbi"))

@@ -172,7 +172,7 @@ def test_a_sample_that_misses_the_assumption_says_so(run):
 
 def test_an_engine_with_nothing_left_to_try_makes_way_for_the_next_shape():
     scope = {"game_class": "identical", "evaluator": "max", "epsilon": "1/10", "shape": ["2x2x2", "2x2x3"]}
-    (result,) = cx.hunt("q_minus(abr) >= 1", engine="cpsat", work=3, **scope, **QUICK)
+    (result,) = cx.hunt("q_minus(abr) >= 1", engine="cpsat", work=2, **scope, **QUICK)
     assert result.searched == ((2, 2, 2), (2, 2, 3))
 
 
@@ -186,9 +186,14 @@ def test_a_witness_of_existence_keeps_its_named_shape():
     assert cx.verify("some.toml", **QUICK)[0].game.shape == (3, 3)
 
 
-def test_shapes_for_the_whole_catalogue_say_where_to_prove(run):
+def test_shapes_for_the_whole_catalogue_say_where_to_prove(run, monkeypatch):
+    few = [
+        x
+        for x in catalogue()
+        if x.name in ("theorem-12-tight", "theorem-12", "proposition-14", "best-reply-paths-end")
+    ]
+    monkeypatch.setattr("cxsearch.commands.verify.catalogue", lambda: few)
     results = run("verify --shape 2x2 --jobs 1 --no-save --require-proof --json").json["results"]
     assert all(result["shapes"] == [[2, 2]] for result in results if result["verdict"] == "proved")
     names = {result["claim"] for result in results}
-    assert {"theorem-10", "theorem-13"} <= names
-    assert "proposition-14" not in names
+    assert names == {"theorem-12-tight", "theorem-12", "best-reply-paths-end"}

@@ -135,7 +135,11 @@ def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
     for note, own in rows_of.items():
         rest = f" and {len(own) - _NAMED_ROWS:,} more" if len(own) > _NAMED_ROWS else ""
         rows = ("; " if varying[2] else ", ").join(labels[id(r)] for r in own[:_NAMED_ROWS]) + rest
-        console.print(sentence(note) if len(own) == len(results) else f"{rows}: {note}.")
+        console.print(
+            sentence(note)
+            if len(own) == len(results) or note in own[0].question.remarks
+            else f"{rows}: {note}."
+        )
 
 
 def show_smallest(console: Console, results: Sequence[Extremum], target: Fraction) -> None:
