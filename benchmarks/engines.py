@@ -15,9 +15,10 @@ CASES = [
     ("potential", "abr", "mean", "5x3x6"),
     ("potential", "abr", "max", "3x2x4x4"),
     ("potential", "abr", "every", "2x2x2x2x2x2"),
-    ("potential", "abr", "every", "7x2x4x3"),
+    ("potential", "abr", "min", "3x3x2x2x3"),
     ("identical", "ss", "every", "7x2x8"),
     ("identical", "ss", "every", "4x2x3x3"),
+    ("identical", "ss", "mean", "2x2x3x3x3"),
 ]
 LEFT_OUT = ["Ladders", "Chains", "Refining", "Annealing"]
 

@@ -62,6 +62,7 @@ def test_a_supremum_from_the_command_to_the_archive(run):
         (cx.maximize, "mpd(G, Gf)", {"evaluator": "mean", "epsilon": "3"}, 1, True),
         (cx.maximize, "(1 - q_plus(ss))/eps", {}, 2, True),
         (cx.maximize, "W[0, 0] * (1 - W[0, 0])", {}, F(1, 4), True),
+        (cx.maximize, "regret((0, 0))**2", {}, 1, True),
         (cx.maximize, "len(abr(Gf) - abr(G))", {"evaluator": "every"}, 3, True),
         (cx.maximize, "gap(G)", {"where": "gap(G) < 1/3"}, F(1, 3), False),
     ],
@@ -89,6 +90,13 @@ def test_epsilon_and_the_evaluators_matter_only_where_a_link_fails():
     assert [(r.epsilon, r.supremum) for r in bounded] == [(F(1, 10), F(1, 10))] * 4
     (lifted,) = cx.minimize("poa(Gf)", shape="2x2", epsilon="any", evaluator="min", **QUICK)
     assert lifted.epsilon is None
+
+
+def test_what_cannot_be_settled_ends_with_numbers_fit_to_save():
+    (result,) = cx.maximize("eps**2", shape="2x2", game_class="general", engine="z3", work=2, jobs=1)
+    assert (result.supremum, result.unsaved) == (None, None) and result.value > 10**6
+    (result,) = cx.maximize("mpd(G, Gf)", shape="2x2", evaluator="every", **QUICK)
+    assert result.value is None and "name single evaluators" in result.notes[0]
 
 
 def test_a_function_is_an_objective_that_is_never_proved():

@@ -3,20 +3,27 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
 
 from cxsearch.lemmas.registry import IN_QUERIES, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found, beyond
 from cxsearch.problem.proof import Attempt, ClosedCase
 from cxsearch.problem.question import Question, Witness
-from cxsearch.proofs.query import Query
+from cxsearch.proofs.query import Query, Solver
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.cvc5_check import confirm
+from cxsearch.solvers.linear import Formula
 
 # Up to this many profiles a claim is quick to prove in one case, and so its proof does without the path.
 _ONE_CASE_PROFILES = 8
 # And up to this many, it is quicker whole than one profile at a time.
 _UNSPLIT_PROFILES = 16
+# The denominators of the round values at which a search with products looks first.
+_ROUND = (1, 12, 600, 10**6)
+# A bound with longer numbers than this is creeping towards a limit that it will not reach.
+_LONGEST = 10**30
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,9 @@ def prove(
     with suppress(Undecided):
         for stuck in range(len(query.cases)) if cases is None else cases:
             text, formulas = query.cases[stuck]
-            while go_on and (witness := query.find(solver, formulas, bound)):
+            while go_on and (
+                witness := _leap(query, solver, formulas, bound) or query.find(solver, formulas, bound)
+            ):
                 found, go_on = take(witness)
                 bound = min(bound, beyond(found))
             if not go_on:
@@ -63,3 +72,17 @@ def prove(
         else:
             stuck = None
     return Attempt(question, len(query.cases), query.lemmas, "z3", scrutiny.cross_check, closed, found, stuck)
+
+
+def _leap(query: Query, solver: Solver, formulas: list[Formula], bound: Bound) -> Witness | None:
+    """A witness well past the bound. Polishing gains little on a product, so the steps would be tiny."""
+    if query.model.linear or (value := bound.finite) is None:
+        return None
+    if abs(value) > _LONGEST or value.denominator > _LONGEST:
+        raise Undecided
+    for goal in (value - abs(value) - 1, *(Fraction(ceil(value * k) - 1, k) for k in _ROUND)):
+        # If only an irrational game is there, that says nothing of the other values.
+        with suppress(Undecided):
+            if witness := query.find(solver, formulas, Bound(goal, True)):
+                return witness
+    return None

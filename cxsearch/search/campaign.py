@@ -120,6 +120,11 @@ class Campaign:
             return [f"the search failed: {self.error}"]
         if self.reached or self.ledgers[-1].floor >= self.goal:
             return []
+        if self.done and self.best is None:
+            return [
+                "no game with sorted dominance has the objective defined, so nothing is certified for a "
+                "whole family, which leaves the sizes of the proxies open; name single evaluators"
+            ]
         if self.done:
             return [
                 "the search ended because Z3 finds no better game with sorted dominance, the only kind that "
