@@ -38,7 +38,8 @@ def ours(words):
 def run():
     table("Constructions", "`construct ...`", "profiles", "time", "peak MB", "`plain_ladder.py`", "ratio")
     for options, arguments in CONSTRUCTIONS:
-        done, (result,) = ours(f"construct {options}")
+        runs = sorted((ours(f"construct {options}") for _ in range(5)), key=lambda run: run[0].seconds)
+        done, (result,) = runs[2]
         (instance,) = result["instances"]
         assert result["every_length"] and Fraction(instance["value"]) <= Fraction(instance["epsilon"])
         plain = arguments and baseline("plain_ladder", arguments).seconds
