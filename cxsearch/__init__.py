@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from cxsearch.formats.write import save as save
     from cxsearch.games.game import Game as Game
     from cxsearch.games.game import Labels as Labels
+    from cxsearch.games.game import resource_game as resource_game
     from cxsearch.games.reduction import mpd as mpd
     from cxsearch.games.reduction import reduce as reduce
     from cxsearch.games.rounding import RoundingWarning as RoundingWarning
@@ -53,7 +54,7 @@ _HOMES = {
     **{f"concepts.definitions.{name}": name for name in ("abr", "pne", "ss", "strict_pne")},
     "errors": "CxsearchError InputError Interrupted",
     "games.rounding": "RoundingWarning",
-    "games.game": "Game Labels",
+    "games.game": "Game Labels resource_game",
     "formats.load": "load",
     "formats.write": "save",
     "commands.analyze": "analyze",

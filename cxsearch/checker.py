@@ -16,7 +16,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
-from itertools import chain, groupby, pairwise, product
+from itertools import accumulate, chain, combinations, groupby, pairwise, product
 from math import inf, lcm, prod
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ Links = tuple[tuple[int, Shape], ...]  # each observer with the players hidden f
 
 FORMATS = ("cxsearch-finding/1", "cxsearch-finding/2")
 RECORDED = ("pne", "abr", "ss")
-SHOWN = ("kind", "subject", "scope", "value", "shows", "proof", "instances")
+SHOWN = ("kind", "subject", "scope", "value", "shows", "proof", "instances", "certificate")
 FAMILIES = ("every", "every-bounded", "every-proxy")
 
 
@@ -55,21 +55,26 @@ def number(text: str) -> Fraction:
 
 
 def arithmetic(source: str, **names: Fraction) -> Fraction:
-    """An entry of a formula. A lone * is a cell that only has to be low."""
+    """An entry of a formula, or a function of the load k. A lone * is a cell that only has to be low."""
 
     def value(node: ast.expr) -> Any:
         match node:
-            case ast.Constant(int(x)):
-                return Fraction(x)
+            case ast.Constant(int() | float()):
+                return number(source[node.col_offset : node.end_col_offset])
             case ast.Name(name):
                 return names[name]
+            case ast.Call(ast.Name("min" | "max" | "abs" as name), parts, []):
+                return {"min": min, "max": max, "abs": abs}[name](*map(value, parts))  # type: ignore[operator]
+            case ast.IfExp(ast.Compare(first, orders, others), then, otherwise):
+                steps = zip(orders, pairwise(map(value, (first, *others))), strict=True)
+                return value(then if all(OPERATORS[type(op)][1](*pair) for op, pair in steps) else otherwise)
             case ast.UnaryOp(op, operand):
                 return OPERATORS[type(op)][1](value(operand))
             case ast.BinOp(left, op, right):
                 return OPERATORS[type(op)][1](value(left), value(right))
         raise Rejected(f"{source!r} is not arithmetic")
 
-    return Fraction(0 if source == "*" else value(ast.parse(source, mode="eval").body))
+    return Fraction(0 if source == "*" else value(syntax(source)))
 
 
 def table(nested: Any, shape: Shape, entry: Callable[[str], Fraction] = number) -> Table:
@@ -253,6 +258,158 @@ def smaller(values: Sequence[Fraction]) -> list[int]:
     return [before[x] for x in values]
 
 
+# What tables are made from
+
+
+def by_load(source: str, agents: int) -> Table:
+    """From k = 0, where it is 0. A text with no k is a list, and a list of one serves every k."""
+    if "k" in source:
+        return [Fraction(0), *(arithmetic(source, k=Fraction(k)) for k in range(1, agents + 1))]
+    listed = list(map(number, source.split(",")))
+    require(len(listed) == 1 or len(listed) >= agents, "a list is too short")
+    return [Fraction(0), *(listed * agents)[:agents]]
+
+
+def kinds_of(bases: list[str], utilities: list[str], costs: bool, agents: int) -> list[tuple[Table, Table]]:
+    """w and f for each basis. With costs, a basis is a latency that each of the k users pays."""
+    found = []
+    for basis, utility in zip(
+        bases, utilities * len(bases) if len(utilities) == 1 else utilities, strict=True
+    ):
+        w = [x * (k if costs else 1) for k, x in enumerate(by_load(basis, agents))]
+        require(min(w) >= 0, "a basis is negative")
+        named = {
+            "marginal": [b - a for a, b in pairwise(w)],
+            "equal-share": [x / k for k, x in enumerate(w) if k],
+        }
+        found.append((w, [Fraction(0), *named[utility]] if utility in named else by_load(utility, agents)))
+    return found
+
+
+class Resources:
+    def __init__(self, given: Any, entry: Callable[[str], Fraction]) -> None:
+        self.actions, self.costs = given["actions"], given.get("costs", False)
+        self.shape = tuple(map(len, self.actions))
+        self.kinds = kinds_of(given["basis"], given["utility"], self.costs, len(self.shape))
+        self.values = [list(map(entry, own if type(own) is list else [own])) for own in given["values"]]
+        require(all(x >= 0 for own in self.values for x in own), "a value is negative")
+        for action in chain(*self.actions):
+            require(
+                len({*action}) == len(action) and {*action} <= {*range(len(self.values))},
+                "an action is no set of resources",
+            )
+
+    def at(self, profile: Shape, i: int | None = None, absent: Shape = ()) -> Fraction:
+        """W, or player i's utility."""
+        loads = Counter(r for j, a in enumerate(profile) if j not in absent for r in self.actions[j][a])
+        counted = loads if i is None else self.actions[i][profile[i]]
+        pairs = ((r, *pair) for r in counted for pair in zip(self.values[r], self.kinds, strict=True))
+        return sum((x * (w if i is None else f)[loads[r]] for r, x, (w, f) in pairs), Fraction(0))
+
+    def class_kinds(self, scope: Any) -> list[tuple[Table, Table]]:
+        """Where the rule is only called optimal, it is the game's own."""
+        bases, agents = ["1"] if scope["class"] == "covering" else scope["basis"], len(self.shape)
+        if scope["utility"] != ["optimal"]:
+            return kinds_of(bases, scope["utility"], self.costs, agents)
+        own = {tuple(w): f for w, f in self.kinds}
+        return [(w, own.get(tuple(w), f)) for w, f in kinds_of(bases, ["marginal"], self.costs, agents)]
+
+    def belongs(self, scope: Any) -> bool:
+        named = scope["class"] in (("congestion",) if self.costs else ("covering", "resource"))
+        return named and all(kind in self.class_kinds(scope) for kind in self.kinds)
+
+
+Form = Counter[tuple[int | None, int]]
+"""Multiples of W of a set, under the key (None, set), and of player i's utility there, under (i, set)."""
+
+
+class SetFunction:
+    """W on sets of actions. A set is a number whose bits are its actions, Player 1's lowest."""
+
+    costs = False
+
+    def __init__(self, given: Any, entry: Callable[[str], Fraction]) -> None:
+        self.shape = shape = tuple(given["shape"])
+        require(sum(shape) <= 12 and min(shape) > 0, "a set function has too many actions")
+        self.bits = [[1 << sum(shape[:i]) + a for a in range(k)] for i, k in enumerate(shape)]
+        self.partial = list(map(sum, product(*([*own, 0] for own in self.bits))))
+        self.known: dict[tuple[int | None, int], Fraction] = {
+            (None, s): x for s, x in enumerate(table(given["sets"], (2 ** sum(shape),), entry))
+        }
+        for i, shares in enumerate(given.get("shares", ())):
+            own = zip(self.partial, table(shares, tuple(k + 1 for k in shape), entry), strict=True)
+            self.known |= {(i, s): x for s, x in own}
+        self.shared = "shares" in given
+
+    def played(self, profile: Shape, absent: Shape = ()) -> int:
+        return sum(self.bits[j][a] for j, a in enumerate(profile) if j not in absent)
+
+    def form(self, shared: bool, *terms: tuple[Any, int | None, int]) -> Form:
+        """Unless they are `shared` in some other way, utilities are marginal contributions."""
+        total: Form = Counter()
+        for factor, i, s in terms:
+            total[i if shared else None, s] += factor
+            if i is not None and not shared:
+                total[None, s & ~sum(self.bits[i])] -= factor
+        return total
+
+    def granted(self, shared: bool, name: str, *about: int) -> Form:
+        """What is at least 0 for every monotone submodular W with valid utilities."""
+        s = about[-1]
+        require(all(type(x) is int and 0 <= x < 2 ** sum(self.shape) for x in about), "a set is unknown")
+        present = [i for i, own in enumerate(self.bits) if s & sum(own)]
+        match name, about:
+            case "monotone", (part, _) if part | s == s:
+                return self.form(shared, (1, None, s), (-1, None, part))
+            case "submodular", (t, _):
+                return self.form(shared, (1, None, s), (1, None, t), (-1, None, s | t), (-1, None, s & t))
+            case "contribution", (i, _) if s in self.partial and i - 1 in present:
+                return self.form(shared, (1, i - 1, s), (-1, None, s), (1, None, s & ~sum(self.bits[i - 1])))
+            case "budget", (_,) if s in self.partial:
+                return self.form(shared, (1, None, s), *((-1, i, s) for i in present))
+        raise Rejected(f"the class does not grant {name} of {about}")
+
+    def value(self, form: Form) -> Fraction:
+        return sum((factor * self.known[key] for key, factor in form.items()), Fraction(0))
+
+    def at(self, profile: Shape, i: int | None = None, absent: Shape = ()) -> Fraction:
+        return self.value(self.form(self.shared, (1, i, self.played(profile, absent))))
+
+    def belongs(self, scope: Any) -> bool:
+        if (
+            scope["class"] != "submodular"
+            or self.known[None, 0]
+            or scope["utility"] not in (["marginal"], ["valid"])
+        ):
+            return False
+        actions, everything = list(chain(*self.bits)), 2 ** sum(self.shape) - 1
+        facts: list[tuple[Any, ...]] = [("monotone", everything - x, everything) for x in actions]
+        facts += [
+            ("submodular", s | x, s | y)
+            for s in range(everything)
+            for x, y in combinations(actions, 2)
+            if not s & (x | y)
+        ]
+        shares = [
+            ("contribution", i, s) for s in self.partial for i, own in enumerate(self.bits, 1) if s & sum(own)
+        ]
+        facts += shares + [("budget", s) for s in self.partial]
+        surplus = {fact: self.value(self.granted(self.shared, *fact)) for fact in facts}
+        return min(surplus.values()) >= 0 and (
+            scope["utility"] == ["valid"] or not any(map(surplus.get, shares))
+        )
+
+
+Structure = Resources | SetFunction
+STRUCTURED = ("covering", "resource", "congestion", "submodular")
+
+
+def structure(game: Any, entry: Callable[[str], Fraction] = number) -> Structure | None:
+    return (
+        SetFunction(game, entry) if "sets" in game else Resources(game, entry) if "values" in game else None
+    )
+
+
 # Games
 
 
@@ -263,10 +420,14 @@ class Game:
     hub needs the moves to the others.
 
     Unless `sized`, only the best replies are those of the game meant, and not the sizes of the payoffs.
+    The `sign` is -1 if the numbers as `stated` are costs; `u` is always what the players maximise.
     """
 
-    def __init__(self, shape: Shape, u: list[Table], hidden: Links = (), sized: bool = True) -> None:
-        self.shape, self.u, self.hidden, self.sized = shape, u, hidden, sized
+    def __init__(
+        self, shape: Shape, stated: list[Table], hidden: Links = (), sized: bool = True, sign: int = 1
+    ) -> None:
+        self.shape, self.stated, self.hidden, self.sized, self.sign = shape, stated, hidden, sized, sign
+        self.u = u = stated if sign > 0 else [[-x for x in own] for own in stated]
         self.lines = [(i, line) for i, k in enumerate(shape) if k > 1 for line in groups(shape, i)]
         self.states = frozenset(range(len(u[0])))
         self.stable: States | None = None
@@ -309,7 +470,7 @@ class Game:
         return self.stable
 
     def utility(self, i: int, a: int) -> Fraction | None:
-        return self.u[i][a] if self.sized else None
+        return self.stated[i][a] if self.sized else None
 
     def regret(self, a: int) -> Fraction | None:
         gains = (u[b] - u[a] for i, u in enumerate(self.u) for b in line_through(self.shape, a, i))
@@ -351,11 +512,11 @@ class Game:
         """Each observer, each set of profiles that she cannot tell apart, and her payoffs on it."""
         for i, others in hidden:
             for group in groups(self.shape, *others):
-                yield i, group, [self.u[i][a] for a in group]
+                yield i, group, [self.stated[i][a] for a in group]
 
     def apply(self, f: Callable[[Table, Shape], Any], hidden: Links) -> list[list[Any]]:
         """The utilities of equation 6."""
-        u = [list(entries) for entries in self.u]
+        u = [list(entries) for entries in self.stated]
         for i, group, row in self.rows(hidden):
             proxy = f(row, tuple(self.shape[j] for j in dict(hidden)[i]))
             for a in group:
@@ -364,7 +525,7 @@ class Game:
 
     def sorted_dominance(self, hidden: Links) -> bool:
         """Whether, on each line of an observer, equal sorted rows strictly dominate all the others."""
-        u = self.apply(lambda row, _: tuple(sorted(row)), hidden)
+        u = self.apply(lambda row, _: tuple(sorted(row if self.sign > 0 else map(operator.neg, row))), hidden)
         for i, others in hidden:
             firsts = {group[0] for group in groups(self.shape, *others)}
             for rows in ([u[i][a] for a in line] for line in groups(self.shape, i) if line[0] in firsts):
@@ -379,9 +540,9 @@ class Game:
             require(self.u[i] == reduced.u[i], f"the proxy table changes Player {i + 1}, who sees everyone")
         by_length: dict[int, dict[tuple[Fraction, ...], Fraction]] = defaultdict(dict)
         for i, group, row in self.rows(reduced.hidden):
-            proxy = reduced.u[i][group[0]]
+            proxy = reduced.stated[i][group[0]]
             row.sort()
-            require(all(reduced.u[i][a] == proxy for a in group), "a proxy depends on a hidden action")
+            require(all(reduced.stated[i][a] == proxy for a in group), "a proxy depends on a hidden action")
             require(family != "every-bounded" or row[0] <= proxy <= row[-1], "a proxy is out of bounds")
             if family != "every-proxy":
                 first = by_length[len(row)].setdefault(tuple(row), proxy)
@@ -418,6 +579,7 @@ CLASSES: dict[str, Callable[[Game, Table], bool]] = {
         smaller([game.u[i][a] for a in line]) == smaller([w[a] for a in line]) for i, line in game.lines
     ),
     "general": lambda game, w: True,
+    "costs": lambda game, w: True,
 }
 
 
@@ -430,6 +592,10 @@ def class_test(name: str) -> Callable[[Game, Table], bool]:
     return lambda game, w: has_potential(
         game, w, *([x / weight for x in u] for u, weight in zip(game.u, weights, strict=True))
     )
+
+
+def sign_of(scope: Any) -> int:
+    return -1 if scope["class"] in ("costs", "congestion") else 1
 
 
 def solutions(concept: str, game: Game) -> States | None:
@@ -451,11 +617,18 @@ class Failure:
         u: list[Table],
         potentials: Any,
         proxy: tuple[Table, list[Table]] | None = None,
+        made: Structure | None = None,
     ) -> None:
         self.shape = shape = tuple(scope["shape"])
-        self.w = w
+        self.w, self.made, self.sign = w, made, sign_of(scope)
         require(len(u) == len(shape), "each player needs one table of utilities")
-        self.g, self.hidden = Game(shape, u), links(scope["hide"], len(shape))
+        self.g, self.hidden = Game(shape, u, sign=self.sign), links(scope["hide"], len(shape))
+        if made:
+            require(made.shape == shape and made.costs == (self.sign < 0), "the structure is of another game")
+            require(
+                [w, *u] == [self.from_structure(i) for i in (None, *range(len(u)))],
+                "the tables are not those of the structure",
+            )
         self.eps, self.evaluator = self.epsilon(scope.get("coupling") or scope["hide"]), scope["evaluator"]
         self.dominance = self.g.sorted_dominance(self.hidden)
         self.known: dict[tuple[str, Links], Game] = {}
@@ -463,13 +636,17 @@ class Failure:
         f = scope["evaluator"]
         if proxy:
             require(proxy[0] == w and len(proxy[1]) == len(u), "the proxy table changes W or the players")
-            self.gf = Game(shape, proxy[1], self.hidden)
+            self.gf = Game(shape, proxy[1], self.hidden, sign=self.sign)
             self.g.admit(f, self.gf)
         elif f not in ("every", "every-bounded"):
             self.gf = self.reduced(f)
         elif self.dominance:
             self.gf = Game(
-                shape, self.g.apply(partial(evaluate, "max"), self.hidden), self.hidden, sized=False
+                shape,
+                self.g.apply(partial(evaluate, "max"), self.hidden),
+                self.hidden,
+                sized=False,
+                sign=self.sign,
             )
         for name, potential in potentials.items():
             Claim.of(self, {"text": name}, Game).certify(table(potential, shape), name)
@@ -486,7 +663,24 @@ class Failure:
             return table(game["welfare"], shape), [table(u, shape) for u in game["utilities"]]
 
         given = tables(proxy) if tabulated else None
-        return cls(scope, *tables(finding["game"]), finding["certificates"]["potentials"], given)
+        require(finding["game"].get("costs", False) == (sign_of(scope) < 0), "costs and the class disagree")
+        return cls(
+            scope,
+            *tables(finding["game"]),
+            finding["certificates"]["potentials"],
+            given,
+            structure(finding["game"]),
+        )
+
+    def from_structure(self, i: int | None, absent: Shape = ()) -> Table:
+        if self.made is None:
+            raise Rejected("the evaluator absent needs a structure")
+        return [self.made.at(profile, i, absent) for profile in product(*map(range, self.shape))]
+
+    def belongs(self, scope: Any) -> bool:
+        if scope["class"] in STRUCTURED:
+            return self.made is not None and self.made.belongs(scope)
+        return class_test(scope["class"])(self.g, self.w)
 
     def epsilon(self, coupling: str) -> Fraction:
         """Definition 4."""
@@ -499,12 +693,16 @@ class Failure:
         f = evaluator_name(self.evaluator if evaluator is None else evaluator)
         hidden = self.hidden if hide is None else links(hide, len(self.shape))
         if (f, hidden) not in self.known:
-            u = self.g.apply(partial(evaluate, f), hidden)
-            self.known[f, hidden] = Game(self.shape, u, hidden)
+            if f == "absent":
+                u = [self.from_structure(i, dict(hidden).get(i, ())) for i in range(len(self.shape))]
+            else:
+                u = self.g.apply(partial(evaluate, f), hidden)
+            self.known[f, hidden] = Game(self.shape, u, hidden, sign=self.sign)
         return self.known[f, hidden]
 
     def welfare(self, pick: Callable[[Iterable[Fraction]], Fraction], states: States | None) -> Any:
-        return pick(self.w[a] for a in states) if states else None
+        """`max` picks the best W and `min` the worst. A great cost is bad."""
+        return self.sign * pick(self.sign * self.w[a] for a in states) if states else None
 
     def quality(self, measure: str, concept: str, gf: Game | None, bound: bool = False) -> Fraction | None:
         """Equations 7 and 8. SS lies in ABR, so where only best replies are known, ABR gives a `bound`."""
@@ -512,7 +710,7 @@ class Failure:
         after, before = {"q_minus": (max, min), "q_plus": (min, max)}[measure]
         if gf is None:
             return None
-        if bound and concept in ENVELOPES and not gf.sized:
+        if bound and concept in ENVELOPES and not gf.sized and self.sign > 0:
             top = self.welfare(max, solutions(ENVELOPES[concept], gf))
         else:
             top = self.welfare(after, solutions(concept, gf))
@@ -528,7 +726,9 @@ class Failure:
     def aligned(self, game: Game) -> bool:
         """Equation 21."""
         require(game is not self.g, "aligned takes a reduced game")
-        w = Game(self.shape, [self.w] * len(self.shape)).apply(partial(evaluate, "max"), game.hidden)
+        w = Game(self.shape, [[self.sign * x for x in self.w]] * len(self.shape)).apply(
+            partial(evaluate, "max"), game.hidden
+        )
         return all(
             min(w[i][a] for a in best) == max(w[i][a] for a in line)
             for (i, line), best in zip(game.lines, game.replies, strict=True)
@@ -644,7 +844,7 @@ class Claim:
         self.known: dict[object, Any] = {}
         heads = ((re.findall(r"\w+", head), meaning) for head, meaning in let.items())
         self.let = {name: (parameters, meaning) for (name, *parameters), meaning in heads}
-        g, w, shape, top = failure.g, failure.w, failure.shape, max(failure.w)
+        g, w, shape, top = failure.g, failure.w, failure.shape, failure.welfare(max, failure.g.states)
         self.names = {
             "G": g,
             "Gf": failure.gf,
@@ -690,6 +890,7 @@ class Claim:
             "eps": ("links", failure.epsilon),
             "W": ("a", w.__getitem__),
             "U": ("i a X", lambda i, a, game=g: game.utility(i, a)),
+            "payoff": ("i a X", lambda i, a, game=g: game.u[i][a] if game.sized else None),
             "line": ("a i", lambda a, i: frozenset(line_through(shape, a, i))),
             "deviate": ("a i action", lambda a, i, x: line_through(shape, a, i)[self.action(i, x)]),
             "replies": ("a i X", lambda a, i, game=g: replies(a, i, game)),
@@ -1036,6 +1237,152 @@ class Ladder:
         )
 
 
+# Prices of anarchy
+
+OPTIMAL_RULE = "that the game's utility rule is the optimal one"
+
+
+def each_resource(
+    kinds: list[tuple[Table, Table]], sign: int, ratio: Fraction, multipliers: Table, unseen: list[int]
+) -> None:
+    """Require w(|E|) >= ratio w(|O|) + the sum of multiplier ([i in E] - [i in O]) f(the load that i sees).
+
+    E and O are any sets of agents, and with costs it is <=. `unseen` has the bits of those hidden from each.
+    Of all O of one size, the worst holds those whose terms are least. And if two agents can trade places,
+    it only matters how many of them are in E.
+    """
+    agents, teams = range(len(unseen)), list[list[int]]()
+
+    def can_trade(i: int, j: int) -> bool:
+        place = {i: j, j: i}
+        moved = (
+            unseen[place.get(a, a)] >> place.get(b, b) & 1 == unseen[a] >> b & 1
+            for a in agents
+            for b in (agents if a in place else place)
+        )
+        return multipliers[i] == multipliers[j] and all(moved)
+
+    for i in agents:
+        if team := next((team for team in teams if can_trade(i, team[0])), None):
+            team.append(i)
+        else:
+            teams.append([i])
+    require(
+        len(agents) * len(kinds) * prod(len(team) + 1 for team in teams) <= 10**7, "there are too many cases"
+    )
+    others = [~(unseen[i] | 1 << i) for i in agents]
+    for w, f in kinds:
+        scaled = whole(
+            *(
+                [sign * y * x for x in row]
+                for y, row in [(Fraction(1), w), (ratio, w), *((y, f) for y in multipliers)]
+            )
+        )
+        value, bound, *terms = scaled
+        for parts in product(*(list(accumulate((1 << i for i in team), initial=0)) for team in teams)):
+            users = sum(parts)
+            own = [terms[i][(users & others[i]).bit_count() + 1] for i in agents]
+            room = value[users.bit_count()] - sum(own[i] for i in agents if users >> i & 1)
+            require(
+                all(map(operator.ge, accumulate(sorted(own), initial=room), bound)),
+                "the multipliers do not prove the bound",
+            )
+
+
+def by_steps(
+    game: SetFunction, shared: bool, ratio: Fraction, certificate: Any, hidden: dict[int, Shape]
+) -> None:
+    """Take the inequality's sides apart, and the steps away. What is left must be plainly at least 0."""
+    stay, agents = (0,) * len(game.shape), range(len(game.shape))
+    terms: list[Any] = [(1, None, game.played(stay)), (-ratio, None, game.played((1,) * len(stay)))]
+    for i, y in zip(agents, map(number, certificate["multipliers"]), strict=True):
+        moved = tuple(int(j == i) for j in agents)
+        terms += (-y, i, game.played(stay, hidden.get(i, ()))), (y, i, game.played(moved, hidden.get(i, ())))
+    left = game.form(shared, *terms)
+    for *step, y in certificate["steps"]:
+        require(number(y) >= 0, "a multiplier is negative")
+        left.subtract({key: number(y) * x for key, x in game.granted(shared, *step).items()})
+    require(
+        all(x >= 0 for key, x in left.items() if key != (None, 0)), "the multipliers do not prove the bound"
+    )
+
+
+def under_every_rule(resources: Any, w: Table, ratio: Fraction | None) -> None:
+    """Each row counts a resource's users only in the equilibrium, in both profiles, and only in the optimum.
+
+    Let the agents take these parts in turn. Then each has as much value at each load in her two actions.
+    """
+    gains: dict[int, Fraction] = defaultdict(Fraction)
+    equilibrium = optimum = Fraction(0)
+    for leaving, both, joining, amount in resources:
+        value = number(amount)
+        require(
+            min(leaving, both, joining, value) >= 0 and leaving + both + joining < len(w),
+            "a resource has too many users",
+        )
+        gains[leaving + both] -= value * leaving
+        gains[leaving + both + 1] += value * joining
+        equilibrium, optimum = equilibrium + value * w[leaving + both], optimum + value * w[joining + both]
+    met = (equilibrium or optimum) and (equilibrium / optimum if optimum else None) == ratio
+    require(met and not any(gains.values()), "the game for every rule is no equilibrium, or not as bad")
+
+
+def verify_certificate(finding: Any) -> list[str]:
+    """The multipliers bound the price in every game with these agents, and the finding's game meets it."""
+    subject, scope, certificate, sign = (
+        finding["subject"],
+        finding["scope"],
+        finding["certificate"],
+        sign_of(finding["scope"]),
+    )
+    agents, game, asked = scope["players"], structure(finding["game"]), subject["objective"]
+    hidden = dict(links(scope["hide"], agents))
+    require(
+        asked == {"text": "poa(Gf)" if hidden else asked["text"]}
+        and asked["text"] in ("poa(G)", "poa(Gf)")
+        and subject["maximize"] is (sign < 0),
+        "a certificate is about the worst price of anarchy",
+    )
+    plain = (
+        not subject["assume"] and scope["epsilon"] is None and (scope["evaluator"] == "absent" or not hidden)
+    )
+    require(plain, "a certificate has no condition, and takes hidden agents to be absent")
+    if game is None or game.shape != (2,) * agents or not game.belongs(scope):
+        raise Rejected("the game is outside the scope")
+    stay = (0,) * agents
+    for i in range(agents):
+        here, there = (
+            game.at(a, i, hidden.get(i, ())) for a in (stay, tuple(int(j == i) for j in range(agents)))
+        )
+        require(sign * here >= sign * there, f"Player {i + 1} gains by leaving the equilibrium")
+    equilibrium, optimum = game.at(stay), game.at((1,) * agents)
+    require(optimum or (equilibrium and sign < 0), "W is 0 in the optimum")
+    ratio = equilibrium / optimum if optimum else None
+    compare("value", finding["value"], text(ratio))
+    multipliers = list(map(number, certificate["multipliers"]))
+    require(
+        len(multipliers) == agents * (ratio is not None) and all(y >= 0 for y in multipliers),
+        "each agent needs a multiplier of 0 or more",
+    )
+    if isinstance(game, SetFunction):
+        assert ratio is not None
+        by_steps(game, scope["utility"] == ["valid"], ratio, certificate, hidden)
+        return []
+    kinds = game.class_kinds(scope)
+    require(
+        not certificate["steps"] and all(kind in game.kinds for kind in kinds),
+        "the certificate is for another class",
+    )
+    if ratio is not None:
+        each_resource(
+            kinds, sign, ratio, multipliers, [sum(1 << j for j in hidden.get(i, ())) for i in range(agents)]
+        )
+    if rule := certificate["every_rule"]:
+        require(not hidden, "the game for every rule has no links")
+        under_every_rule(rule["resources"], kinds[rule["basis"]][0], ratio)
+    return [OPTIMAL_RULE] * (scope["utility"] == ["optimal"] and not rule)
+
+
 # Findings
 
 
@@ -1063,7 +1410,8 @@ def verify_proof(finding: Any) -> list[str]:
     """A proof is about all games, so without a solver only its parts can be held against each other."""
     scope, shows, about_claim = finding["scope"], finding["shows"], "claim" in finding["subject"]
     _, bound, extreme = sense(finding["subject"])
-    class_test(scope["class"])
+    if scope["class"] not in STRUCTURED:
+        class_test(scope["class"])
     require(scope["shapes"] and all(x in scope["shapes"] for x in shows["vacuous_on"]), "the shapes disagree")
     require(about_claim or len(scope["shapes"]) == 1, "a bound is about one shape")
     bounded = not about_claim and not shows["vacuous_on"]
@@ -1139,8 +1487,8 @@ def verify_formula(finding: Any) -> list[str]:
         require(eps == low if point else low < eps < high, "the example lies outside its piece")
         require(all(0 < delta < at(limit) for limit in game["delta_below"]), "delta is out of its range")
         w, *u = (table(x, scope["shape"], at) for x in (game["welfare"], *game["utilities"]))
-        on = Failure(scope, w, u, piece["example"]["potentials"])
-        member = min(w) >= 0 and max(w) == 1 and on.eps <= eps and class_test(scope["class"])(on.g, w)
+        on = Failure(scope, w, u, piece["example"]["potentials"], None, structure(game, at))
+        member = min(w) >= 0 and max(w) == 1 and on.eps <= eps and on.belongs(scope)
         where = subject.get("assume") or {"text": "True"}
         require(member and Claim.of(on, where, bool), "a game is outside the scope")
         q, said = on.objective(subject), at(piece[extreme])
@@ -1157,16 +1505,20 @@ def verify_formula(finding: Any) -> list[str]:
 def verify(finding: Any) -> list[str]:
     require(finding["format"] in FORMATS, f"the format {finding['format']!r} is unknown")
     kind, subject, scope, unchecked = finding["kind"], finding["subject"], finding["scope"], []
-    others = {"proof": verify_proof, "construction": verify_construction, "formula": verify_formula}
+    others = {
+        "proof": verify_proof,
+        "construction": verify_construction,
+        "formula": verify_formula,
+        "certificate": verify_certificate,
+    }
     if kind in others and finding["format"] != FORMATS[0]:
         return others[kind](finding)
     require(kind in ("objective", "counterexample", "witness", "game"), f"the kind {kind!r} is unknown")
     failure = Failure.read(finding)
     top = max(failure.w)
     require(min(failure.w) >= 0 and (top == 1 or (top == 0 and kind == "game")), "W is not normalised")
-    require(
-        class_test(scope["class"])(failure.g, failure.w), f"the game is not in the class {scope['class']!r}"
-    )
+    require(failure.belongs(scope), f"the game is not in the class {scope['class']!r}")
+    unchecked += [OPTIMAL_RULE] * (scope.get("utility") == ["optimal"])
     limit = scope["epsilon"]
     require(limit is None or failure.eps <= number(limit), f"eps is {failure.eps}, above the scope's {limit}")
     compare("record", finding["record"], failure.record())

@@ -16,8 +16,9 @@ from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.solutions import profiles_of
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.exact import Table
+from cxsearch.games.game import from_arrays
 from cxsearch.games.invariance import Invariance
-from cxsearch.games.space import Space, from_arrays
+from cxsearch.games.space import Space
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.language.expand import expand

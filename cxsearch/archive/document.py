@@ -87,12 +87,14 @@ def compose_proof(
 
 
 def framed(kind: str, question: Question, body: dict[str, Any], how: Provenance) -> dict[str, Any]:
-    """A construction or a formula: its own parts, between those that all findings have."""
+    """A theorem's own parts, between those that all findings have."""
+    space = question.space
+    size = {"players": space.players} if kind == "certificate" else {"shape": list(space.shape)}
     return {
         "format": FORMAT,
         "kind": kind,
         "subject": _subject(question.subject)[1],
-        "scope": _scope(question.space, question.evaluator, shape=list(question.space.shape)),
+        "scope": _scope(space, question.evaluator, **size),
         **body,
         "provenance": {"command": how.command, "seed": how.seed, "versions": _versions()},
     }
@@ -103,11 +105,10 @@ def how_proved(proof: Proof) -> dict[str, Any]:
 
 
 def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, Any]:
-    bound, game_class = exact.text(space.epsilon), space.game_class.name
     return {
-        "class": game_class,
+        **space.game_class.options,
         **shapes,
-        "epsilon": bound,
+        "epsilon": exact.text(space.epsilon),
         "hide": space.hide,
         **({"coupling": space.coupling} if space.coupling else {}),
         "evaluator": name_of(evaluator),
@@ -140,7 +141,7 @@ def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
 
 
 def _tables(game: Game) -> dict[str, Any]:
-    return {key: part for key, part in to_json(game).items() if key in ("welfare", "utilities")}
+    return {key: part for key, part in to_json(game).items() if key in ("costs", "welfare", "utilities")}
 
 
 def _listed(states: Mask | None) -> Any:

@@ -15,15 +15,17 @@ from cxsearch.formats.json_game import from_json
 from cxsearch.games import exact
 from cxsearch.games.evaluators import parse_evaluator
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import Shape
-from cxsearch.games.space import Space
+from cxsearch.games.game_class import GameClass
+from cxsearch.games.shapes import Shape, shapes_text
+from cxsearch.games.space import Space, parse_class
 from cxsearch.problem.question import Question
 from cxsearch.problem.sense import Sense
 from cxsearch.problem.subjects import ALWAYS, Claim, Condition, Objective, Subject
 
 FORMAT = "cxsearch-finding/2"
 FORMATS = ("cxsearch-finding/1", FORMAT)
-KINDS = ("formula", "construction", "proof", "counterexample", "witness", "objective", "game")
+THEOREMS = ("formula", "construction", "certificate", "proof")
+KINDS = (*THEOREMS, "counterexample", "witness", "objective", "game")
 PROVED_KINDS = ("formula", "proof")
 """Those that only a solver can check in full."""
 PYTHON = "python:"
@@ -59,6 +61,10 @@ class Entry:
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return (self.space.shape,)
+
+    @property
+    def shapes_text(self) -> str:
+        return shapes_text(self.shapes, None)
 
     @property
     def profiles(self) -> int:
@@ -109,11 +115,15 @@ class Entry:
 
     def asked(self, space: Space) -> Question:
         """The subject on this space, for an entry that holds no Python function."""
+        with reading(self.path):
+            return self.question_on(space).check()
+
+    def question_on(self, space: Space) -> Question:
         assert self.subject is not None
         with reading(self.path):
             if not (question := Question(self.subject, space, parse_evaluator(self.evaluator))).encodable:
                 raise InputError("nothing can be proved of a Python function")
-            return question.check()
+            return question
 
     def read_game(self, tables: dict[str, Any]) -> Game:
         with reading(self.path):
@@ -131,8 +141,12 @@ def sense_of(document: dict[str, Any]) -> Sense:
     return Sense.GREATEST if document["subject"].get("maximize") else Sense.LEAST
 
 
+def class_of(scope: dict[str, Any]) -> GameClass:
+    return parse_class(scope["class"], scope.get("basis"), scope.get("utility"))
+
+
 def space_of(scope: dict[str, Any], shape: Any, epsilon: str | None) -> Space:
-    return Space.parse(scope["class"], shape, epsilon, scope["hide"], scope.get("coupling"))
+    return Space.parse(class_of(scope), shape, epsilon, scope["hide"], scope.get("coupling"))
 
 
 def load_document(path: Path) -> Any:

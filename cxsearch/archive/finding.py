@@ -73,6 +73,8 @@ class Finding(Entry):
         check_head(path, document)
         if (kind := document["kind"]) in NO_SINGLE_GAME:
             raise ArchiveError(f"{path}: {NO_SINGLE_GAME[kind]}")
+        if kind == "certificate":
+            raise ArchiveError(f"{path}: this finding is a certificate; `cxsearch.load` reads its game")
         with reading(path):
             conform(document, _LAYOUT)
             scope, how = document["scope"], document["provenance"]

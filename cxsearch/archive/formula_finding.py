@@ -10,6 +10,7 @@ import numpy as np
 
 from cxsearch.archive.entry import TEXT, Entry, check_head, conform, number, reading, sense_of, space_of
 from cxsearch.errors import InputError
+from cxsearch.formats import json_structure
 from cxsearch.games import exact
 from cxsearch.games.shapes import Shape
 from cxsearch.problem.formulas import Piece, Piecewise
@@ -45,6 +46,8 @@ def piece_json(piece: Piece) -> dict[str, Any]:
             "welfare": welfare,
             "utilities": utilities,
             "delta_below": list(map(str, piece.game.delta_below)),
+            **({"costs": True} if piece.game.costs else {}),
+            **(json_structure.to_json(piece.game.structure) if piece.game.structure else {}),
         }
     return {
         "from": str(interval.low),
@@ -66,7 +69,11 @@ def _game(given: dict[str, Any], shape: Shape) -> SymbolicGame:
         raise InputError("a table does not have the scope's shape")
     entries = tuple(tuple(Affine() if x == LOW else Affine.parse(x) for x in table.flat) for table in tables)
     low = frozenset(np.flatnonzero(tables[0] == LOW).tolist())
-    return SymbolicGame(shape, entries, tuple(map(Affine.parse, given["delta_below"])), low)
+    limits, structure = (
+        tuple(map(Affine.parse, given["delta_below"])),
+        json_structure.from_json(given, lambda x, _: Affine.parse(x)),
+    )
+    return SymbolicGame(shape, entries, limits, low, structure, json_structure.are_costs(given))
 
 
 def _piece(given: Any, shape: Shape, path: Path, sense: Sense) -> Piece:

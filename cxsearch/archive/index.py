@@ -11,7 +11,6 @@ from cxsearch.archive.entry import KINDS, Entry, is_claim
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.concepts.registry import CONCEPTS
 from cxsearch.errors import ArchiveError
-from cxsearch.games.shapes import shapes_text
 from cxsearch.text import visible
 
 E = TypeVar("E", bound=Entry)
@@ -22,6 +21,7 @@ _MARK = "<!-- Written by `cxsearch findings index`. Run it again instead of edit
 _SECTIONS = {
     "formula": "Formulas",
     "construction": "Constructions",
+    "certificate": "Prices of anarchy, for all shapes",
     "proof": "Proofs",
     "counterexample": "Counterexamples",
     "witness": "Witnesses of existence statements",
@@ -32,27 +32,29 @@ _SECTIONS = {
 
 def cells(finding: Entry) -> list[str]:
     """The finding under `COLUMNS`."""
-    space, shapes = finding.space, shapes_text(finding.shapes, None)
+    space, shapes = finding.space, finding.shapes_text
     links = space.hide + (f" (ε on {space.coupling})" if space.coupling else "")
     bound = "any" if space.epsilon is None else str(space.epsilon)
-    words = (finding.title, space.game_class.name, finding.evaluator, links, shapes, bound)
+    words = (finding.title, str(space.game_class), finding.evaluator, links, shapes, bound)
     return [*map(visible, words), _quality(finding)]
 
 
 def _quality(finding: Entry) -> str:
-    if finding.kind in ("proof", "formula"):
+    if finding.kind in ("proof", "formula", "certificate"):
         return "" if is_claim(finding.document) else finding.shows
     if finding.value is None:
         return ""
     # Sorted dominance fixes the recurrent states, but not which of them are stable.
     concept = CONCEPTS.get(finding.document["subject"].get("concept"))
-    bounded = finding.evaluator.startswith("every") and concept and concept.envelope
+    family = finding.evaluator.startswith("every") and not finding.space.game_class.costs
+    bounded = family and concept and concept.envelope
     return f"at most {finding.value}" if bounded or finding.kind == "construction" else str(finding.value)
 
 
 _MORE_COLUMNS: dict[str, dict[str, Callable[[Any], str]]] = {
     "formula": {"formula": attrgetter("shows")},
     "construction": {"Q": _quality, "the block": attrgetter("shows")},
+    "certificate": {"price": attrgetter("shows")},
     "proof": {"shows": attrgetter("shows"), "by": lambda finding: str(finding.proof)},
     "objective": {"value": _quality, "proved for the shape": attrgetter("shows")},
 }
@@ -79,8 +81,8 @@ def markdown(findings: Sequence[Entry]) -> str:
         _MARK,
         "# Findings",
         "",
-        "Each file is a formula, a construction, a proof or an exact game. `cxsearch findings show ID`",
-        "explains one, and `cxsearch findings check --prove` checks them all again.",
+        "Each file is a formula, a construction, a certificate, a proof or an exact game.",
+        "`cxsearch findings show ID` explains one, and `cxsearch findings check --prove` checks them all.",
     ]
     for kind in KINDS:
         columns, rows = table(kind, findings)
@@ -113,7 +115,7 @@ def describe(finding: Entry) -> list[str]:
             lines.append(f"{key}: {condition['text']}{let}")
     scope = zip(COLUMNS[1:-1], cells(finding)[1:-1], strict=True)
     lines.append("scope: " + ", ".join(f"{column} {cell}" for column, cell in scope))
-    if finding.value is not None:
+    if finding.value is not None and finding.kind != "certificate":
         lines.append(f"{'value' if 'objective' in subject else 'Q'}: {_quality(finding)}")
     if isinstance(finding, ProofFinding):
         lines += [f"shows: {finding.shows}", f"by: {finding.proof}"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.recheck import objection, outside
@@ -11,10 +12,12 @@ from cxsearch.catalog.statements import resolve
 from cxsearch.errors import InputError
 from cxsearch.games.evaluators import DEFAULT_EVALUATORS, Evaluator, name_of, parse_evaluators
 from cxsearch.games.game import Game
+from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import default_hide
 from cxsearch.games.reduction import reduce
-from cxsearch.games.space import CLASSES, Space
+from cxsearch.games.space import Space, classes_of, parse_class
 from cxsearch.games.space import epsilon as least_epsilon
+from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.subjects import Condition, Objective, Subject
 
@@ -37,7 +40,9 @@ def add(
     measure: str | None = None,
     concept: str | None = None,
     assume: str | None = None,
-    game_class: str | None = None,
+    game_class: str | GameClass | None = None,
+    basis: RuleLike = None,
+    utility: RuleLike = None,
     epsilon: str | None = None,
     evaluator: Sequence[str] = (),
     hide: str | None = None,
@@ -52,9 +57,11 @@ def add(
         # A bare expression names no class of its own.
         bare = not statement.claim.name and not claim.lower().endswith(".toml")
         game_class = _narrowest(game) if game_class is None and bare else game_class
-        scope = {
+        scope: dict[str, Any] = {
             "assume": assume,
             "game_class": game_class,
+            "basis": basis,
+            "utility": utility,
             "epsilon": epsilon,
             "hide": hide,
             "coupling": coupling,
@@ -67,10 +74,9 @@ def add(
         if measure or concept or assume:
             subject = Objective.of(measure or "q-minus", concept or "abr", Condition.parse(assume))
         bound = least_epsilon(game, coupling or hide) if epsilon is None else epsilon
-        space = Space.parse(
-            _narrowest(game) if game_class is None else game_class, game.shape, bound, hide, coupling
-        )
-        cases = [(subject, f) for f in parse_evaluators(evaluator)]
+        parsed = parse_class(_narrowest(game) if game_class is None else game_class, basis, utility)
+        space = Space.parse(parsed, game.shape, bound, hide, coupling)
+        cases = [(subject, f) for f in parse_evaluators(evaluator, parsed.default_evaluators)]
     for about, f in cases:
         before, outcome = archive.paths(), _save(archive, game, about, space, f, provenance)
         if isinstance(outcome, Path):
@@ -79,8 +85,8 @@ def add(
             yield Added(name_of(f), reason=outcome)
 
 
-def _narrowest(game: Game) -> str:
-    return next(name for name, game_class in CLASSES.items() if game in game_class)
+def _narrowest(game: Game) -> GameClass:
+    return classes_of(game)[0]
 
 
 def _save(

@@ -15,13 +15,12 @@ from typing import Any
 
 from cxsearch import checker
 from cxsearch.archive.document import compose, compose_proof, facts, layout
-from cxsearch.archive.entry import Entry, sense_of
+from cxsearch.archive.entry import THEOREMS, Entry, sense_of
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import objection, recheck
 from cxsearch.concepts.quality import Failure
 from cxsearch.errors import ArchiveError, InputError
-from cxsearch.formats.json_game import NO_SINGLE_GAME
 from cxsearch.games.canonical import same_up_to_relabelling
 from cxsearch.games.evaluators import Evaluator, name_of
 from cxsearch.games.game import Game
@@ -172,8 +171,10 @@ class NewEntry:
             "{measure}-{concept}".format(**subject) if "measure" in subject else subject.get("name") or ""
         )
         about = sense_of(document).extremum if "objective" in subject else about
-        head = "-".join(filter(None, [kind * (kind in NO_SINGLE_GAME or not about), about]))
-        shape = _word(shape_text(self.space.shape))
+        head = "-".join(filter(None, [kind * (kind in THEOREMS or not about), about]))
+        shape = (
+            f"{self.space.players}-players" if kind == "certificate" else _word(shape_text(self.space.shape))
+        )
         return f"{head}{self.words}{shape}{self.tag}{_content_hash(document)}", text.encode()
 
 
@@ -207,13 +208,14 @@ class NewGame(_WithGame):
         same = old.evaluator == name_of(self.evaluator) and _links(old.space, old.space.players) == _links(
             self.space, self.space.players
         )
+        relabelled = Invariance.ACTIONS in self.evaluator.invariance and not (
+            self.game.structure or self.game.costs
+        )
         try:
             return (
                 isinstance(old, Finding)
                 and same
-                and (same_up_to_relabelling if Invariance.ACTIONS in self.evaluator.invariance else eq)(
-                    old.game, self.game
-                )
+                and (same_up_to_relabelling if relabelled else eq)(old.game, self.game)
                 and _stands(old)
             )
         except ArchiveError:

@@ -1,4 +1,4 @@
-"""Constructions and formulas on their way into an archive."""
+"""Constructions, formulas and certificates on their way into an archive."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,6 +6,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from cxsearch.archive.certificate_finding import CertificateFinding, price_json
 from cxsearch.archive.construction_finding import ConstructionFinding, ladder_json, lengths_of
 from cxsearch.archive.document import framed, how_proved, potentials
 from cxsearch.archive.entry import Entry
@@ -14,6 +15,7 @@ from cxsearch.archive.formula_finding import FormulaFinding, piece_json
 from cxsearch.archive.new_entries import QUICK_SAVE, OfQuestion
 from cxsearch.games.ladder import LINK, Instance
 from cxsearch.games.shapes import MAX_PROFILES, Shape
+from cxsearch.problem.anarchy import Price
 from cxsearch.problem.formulas import Piece
 from cxsearch.problem.question import Question, Witness
 
@@ -129,3 +131,21 @@ class NewFormula(_Theorem):
 
         same = isinstance(old, FormulaFinding) and list(map(said, old.pieces)) == list(map(said, self.pieces))
         return same and self.is_unedited(old)
+
+
+@dataclass
+class NewCertificate(_Theorem):
+    question: Question
+    price: Price
+    provenance: Provenance
+
+    def compose(self) -> dict[str, Any]:
+        return framed("certificate", self.question, price_json(self.price), self.provenance)
+
+    def parse(self, document: dict[str, Any]) -> Entry:
+        entry = CertificateFinding.parse(Path("not archived"), document)
+        _ = entry.price
+        return entry
+
+    def adds_nothing_to(self, old: Entry) -> bool:
+        return isinstance(old, CertificateFinding) and old.price.structure.size <= self.price.structure.size

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cxsearch import checker
+from cxsearch.archive.certificate_finding import CertificateFinding
 from cxsearch.archive.construction_finding import ConstructionFinding
 from cxsearch.archive.document import facts
 from cxsearch.archive.entry import Entry
@@ -47,7 +48,7 @@ def _recompute(finding: Entry) -> Iterator[str]:
     if isinstance(finding, ProofFinding):
         yield from _proof_differences(finding)
         return
-    if isinstance(finding, ConstructionFinding | FormulaFinding):
+    if isinstance(finding, CertificateFinding | ConstructionFinding | FormulaFinding):
         yield from finding.differences()
         return
     assert isinstance(finding, Finding)
@@ -83,7 +84,7 @@ def outside(game: Game, space: Space) -> str | None:
     if game.shape != space.shape:
         return "the game does not have the shape asked for"
     if game not in space.game_class:
-        return f"the game is not in the class {space.game_class.name!r}"
+        return f"the game is not in the class {str(space.game_class)!r}"
     if space.epsilon is not None and (least := space.eps_of(game)) > space.epsilon:
         return f"eps is {least}, above {space.epsilon}"
     return None

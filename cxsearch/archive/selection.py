@@ -8,7 +8,7 @@ from cxsearch.concepts.registry import parse_concept
 from cxsearch.errors import choice
 from cxsearch.games.evaluators import name_of, parse_evaluator
 from cxsearch.games.shapes import parse_shape
-from cxsearch.games.space import parse_class
+from cxsearch.games.space import class_name
 from cxsearch.source import plain
 
 
@@ -27,7 +27,7 @@ def select(
     filters: list[tuple[set[object], Callable[[Entry], set[object]]]] = [
         ({choice("kind", name, KINDS) for name in kind}, lambda finding: {finding.kind}),
         ({_squeezed(plain(text)) for text in claim}, _claim),
-        (set(map(parse_class, game_class)), lambda finding: {finding.space.game_class}),
+        (set(map(class_name, game_class)), lambda finding: {finding.space.game_class.name}),
         ({*evaluators}, lambda finding: {finding.evaluator}),
         ({parse_concept(name).name for name in concept}, _words),
         (set(map(parse_shape, shape)), lambda finding: {*finding.shapes}),

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _INTERIM = "-interim-"
 _SHAPE = re.compile(r"-([0-9]+(?:x[0-9]+)*)-[0-9a-f]{8,12}\b")
+_PLAYERS = re.compile(r"-([0-9]{1,3})-players-[0-9a-f]{12}\b")
 _TAGGED = re.compile(r"-[0-9a-f]{12}\b")
 # A save reads so many files with its own tag at most, and so many others. Then its cost does not grow with
 # the archive.
@@ -180,6 +181,10 @@ def read_entry(path: Path) -> Entry:
             from cxsearch.archive.construction_finding import ConstructionFinding
 
             return ConstructionFinding.parse(path, document)
+        case {"kind": "certificate"}:
+            from cxsearch.archive.certificate_finding import CertificateFinding
+
+            return CertificateFinding.parse(path, document)
         case {"kind": "formula"}:
             from cxsearch.archive.formula_finding import FormulaFinding
 
@@ -189,6 +194,8 @@ def read_entry(path: Path) -> Entry:
 
 def _shape_in(name: str) -> Shape:
     """The shape in a file's name; empty if it has been renamed."""
+    if players := _PLAYERS.search(name):
+        return (2,) * int(players[1])
     match = _SHAPE.search(name)
     return tuple(map(int, match[1].split("x"))) if match else ()
 

@@ -30,7 +30,9 @@ def paper_promise(question: Question) -> tuple[str, Fraction] | None:
     hidden_from_all = len({j for _, j in space.links}) == 1 and len(space.links) == space.players - 1
     if space.game_class == IDENTICAL and hidden_from_all and evaluator in ("max", "hurwicz:1"):
         return "Theorem 12", max(Fraction(0), 1 - space.epsilon)
-    bounded = evaluator != "sum" and not (isinstance(question.evaluator, Custom) or question.remarks)
+    bounded = evaluator not in ("sum", "absent") and not (
+        isinstance(question.evaluator, Custom) or question.remarks
+    )
     if space.game_class.exact_potential and len(space.links) == 1 and bounded:
         # The least k with |A| < k makes k − 1 the number of profiles.
         return "Theorem 13", max(Fraction(0), 1 - 8 * space.epsilon * space.profiles)

@@ -1,4 +1,4 @@
-"""The paper's statements. Each is a TOML file in the claim language, with no code path of its own."""
+"""The paper's statements, and known prices of anarchy. Each is a TOML file, with no code path of its own."""
 
 import re
 from collections.abc import Mapping
@@ -22,19 +22,27 @@ from cxsearch.problem.subjects import Claim, Condition, Predicate, uses_evaluato
 
 ClaimLike = str | PathLike[str] | Statement | Predicate
 
+PAPER = "paper"
+_GROUPS = {PAPER: "claims", "anarchy": "anarchy"}
+"""Each with its folder."""
+
 
 @cache
 def _files() -> dict[str, Path]:
     def numbered(path: Path) -> list[str]:
         return [part.zfill(3) for part in re.split("([0-9]+)", path.stem)]
 
-    return {
-        path.stem: path for path in sorted(Path(__file__).with_name("claims").glob("*.toml"), key=numbered)
-    }
+    folders = (Path(__file__).with_name(folder) for folder in _GROUPS.values())
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"), key=numbered)}
 
 
-def catalogue() -> list[Statement]:
-    return [load_statement(path) for path in _files().values()]
+def catalogue(group: str = PAPER) -> list[Statement]:
+    return [load_statement(path) for path in _files().values() if path.parent.name == _GROUPS[group]]
+
+
+def group_named(claim: ClaimLike) -> str | None:
+    name = claim.strip().lower() if isinstance(claim, str) else None
+    return name if name in _GROUPS and not isfile(name) else None
 
 
 def in_catalogue(statement: Statement) -> bool:
@@ -43,7 +51,9 @@ def in_catalogue(statement: Statement) -> bool:
         return False
     theirs = load_statement(_files()[statement.name])
     scopes = [(s.claim, s.game_class, s.hide, s.coupling, s.epsilon) for s in (statement, theirs)]
-    covered = set(statement.evaluators) <= set(theirs.evaluators) or not uses_evaluator(statement.claim)
+    covered = set(statement.all_evaluators) <= set(theirs.all_evaluators) or not uses_evaluator(
+        statement.claim
+    )
     return scopes[0] == scopes[1] and covered
 
 
@@ -71,6 +81,8 @@ def _stored(claim: ClaimLike) -> Statement | None:
         name = claim.strip().lower().replace("_", "-")
         if name in _files():
             return load_statement(_files()[name])
+        if group_named(claim):
+            raise InputError(f"{name} is a group of statements; verify takes it, and hunt takes one of them")
         if name.endswith(".toml") or isfile(claim):
             return _own_file(Path(claim))
         if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", claim.strip().lower()):
@@ -92,6 +104,6 @@ def constructed(statement: Statement) -> list[tuple[Fraction, bool]]:
         game = paper_game(recipe.game, parameter)
         test, assume = (Condition.parse(condition.text, let) for condition in (claim.test, claim.assume))
         space = Space.parse(statement.game_class, game.shape, None, statement.hide, statement.coupling)
-        question = Question(replace(claim, test=test, assume=assume), space, statement.evaluators[0])
+        question = Question(replace(claim, test=test, assume=assume), space, statement.all_evaluators[0])
         outcomes.append((value, question.value(Witness(game)) is not None))
     return outcomes

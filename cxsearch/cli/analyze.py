@@ -16,7 +16,7 @@ from cxsearch.cli.common import (
     json_option,
     warn,
 )
-from cxsearch.cli.games import keep_digits_option, read_game
+from cxsearch.cli.games import costs_option, keep_digits_option, read_game
 from cxsearch.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
 @click.option("--epsilon", metavar="E", help="The parameter of a catalogue game. [default: 1/10]")
 @click.option("--welfare", metavar="RULE", help="Take the potential or the sum of the payoffs for W.")
 @keep_digits_option
+@costs_option
 @click.option(
     "--concept", metavar="C", help="The set to explain: pne, abr or ss. [default: the worse of abr, ss]"
 )
@@ -49,6 +50,7 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
 )
 @click.option("--plot", help="Draw the best-reply graph before and after, as .png, .svg or .pdf.", **_FILE)
 @click.option("--plot-beta", help="Draw expected welfare against β, as .png, .svg or .pdf.", **_FILE)
+@click.option("--plot-resources", help="Draw the agents and their resources, as .png, .svg or .pdf.", **_FILE)
 @findings_option
 @json_option
 def analyze(
@@ -58,12 +60,14 @@ def analyze(
     epsilon: str | None,
     welfare: str | None,
     keep_digits: bool,
+    costs: bool,
     concept: str | None,
     beta: tuple[str, ...],
     out: tuple[Path, ...],
     form: str | None,
     plot: Path | None,
     plot_beta: Path | None,
+    plot_resources: Path | None,
     findings: str | None,
     as_json: bool,
 ) -> None:
@@ -77,6 +81,8 @@ def analyze(
     from cxsearch.formats.outputs import check_output
     from cxsearch.formats.write import SUFFIXES, format_of, save
     from cxsearch.games.space import parse_epsilon
+    from cxsearch.games.structures.resources import Resources
+    from cxsearch.report import resource_picture
     from cxsearch.report.figure import picture_format
     from cxsearch.report.reply_graph import plot_best_replies
     from cxsearch.report.welfare_curve import plot_welfare
@@ -86,13 +92,15 @@ def analyze(
     if form and not out:
         raise InputError("--format goes with --out FILE")
     formats = [format_of(path, form) for path in out]
-    pictures = [path for path in (plot, plot_beta) if path and picture_format(path)]
+    pictures = [path for path in (plot, plot_beta, plot_resources) if path and picture_format(path)]
     for path, format in zip(out, formats, strict=True):
         check_output(path, [SUFFIXES[format]])
     for path in pictures:
         check_output(path)
-    game, links, origin = read_game(source, epsilon, welfare, findings, keep_digits)
+    game, links, origin = read_game(source, epsilon, welfare, findings, keep_digits, costs)
     _check_targets([*out, *pictures], origin)
+    if plot_resources and not isinstance(game.structure, Resources):
+        raise InputError("--plot-resources needs a game that is made of resources")
     notes = []
     if origin and parse_epsilon(epsilon) is not None:
         notes.append(
@@ -116,6 +124,8 @@ def analyze(
         if path is plot:
             worst, about = result.worst(concept)
             plot_best_replies(worst.failure, path, about)
+        elif path is plot_resources:
+            resource_picture.plot_game(game, result.hide, path)
         else:
             plot_welfare(result, path)
         written.append({"path": str(path), "caveat": None})

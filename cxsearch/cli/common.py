@@ -46,9 +46,9 @@ evaluator_option = click.option(
     "--evaluator",
     multiple=True,
     metavar="E",
-    help="max, min, mean, sum, median, hurwicz:A, owa:W1,W2,..., assume:K, belief:P0,P1,..., "
+    help="max, min, mean, sum, median, absent, hurwicz:A, owa:W1,W2,..., assume:K, belief:P0,P1,..., "
     "an expression in x, every, every-bounded or every-proxy; repeat for several. "
-    "[default: max, min, mean, sum]",
+    "[default: max, min, mean, sum; absent for resource games]",
 )
 hide_option = click.option(
     "--hide",
@@ -63,6 +63,20 @@ coupling_option = click.option(
     callback=_joined,
     metavar="LINKS",
     help="The links that eps is taken over, and --epsilon binds. [default: those of --hide]",
+)
+
+basis_option = click.option(
+    "--basis",
+    multiple=True,
+    metavar="W",
+    help="A resource's welfare or latency in k; repeat for several kinds.",
+)
+utility_option = click.option(
+    "--utility",
+    multiple=True,
+    metavar="F",
+    help="marginal, equal-share, optimal, valid, a list as in 1,3/7,2/7, or an expression in k. "
+    "[default: marginal; equal-share for congestion]",
 )
 
 

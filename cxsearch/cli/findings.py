@@ -11,15 +11,17 @@ import click
 from cxsearch.cli.common import (
     FOUND,
     Command,
+    basis_option,
     coupling_option,
     emit,
     evaluator_option,
     findings_option,
     hide_option,
     json_option,
+    utility_option,
     warn,
 )
-from cxsearch.cli.games import keep_digits_option, read_game
+from cxsearch.cli.games import costs_option, keep_digits_option, read_game
 from cxsearch.errors import ArchiveError, InputError
 from cxsearch.text import inert
 
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from cxsearch.archive.entry import Entry
 
 _FILTERS = (
-    ("--kind", "kind", "K", "Only formula, construction, proof, counterexample, witness, objective or game."),
+    ("--kind", "kind", "K", "Only this kind, such as formula, certificate, proof or counterexample."),
     ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
     ("--class", "game_class", "C", "Only this class."),
     ("--evaluator", "evaluator", "E", "Only this evaluator."),
@@ -211,11 +213,14 @@ def check(
 @click.option("--concept", metavar="C", help="The objective's concept: pne, abr or ss. [default: abr]")
 @click.option("--assume", "--where", metavar="EXPR", help="A condition that the game meets.")
 @click.option("--class", "game_class", metavar="C", help="[default: the claim's, else the game's narrowest]")
+@basis_option
+@utility_option
 @click.option("--epsilon", metavar="E", help="A catalogue game's parameter; for a file, the scope's bound.")
 @evaluator_option
 @hide_option
 @coupling_option
 @keep_digits_option
+@costs_option
 def add(source: str, findings: str | None, as_json: bool, **options: Any) -> None:
     """Archive GAME, a file or a catalogue name.
 
@@ -228,7 +233,9 @@ def add(source: str, findings: str | None, as_json: bool, **options: Any) -> Non
     from cxsearch.report.wording import welfare_text
 
     command = _command(source, options)
-    game, _, path = read_game(source, options["epsilon"], None, findings, options.pop("keep_digits"))
+    game, _, path = read_game(
+        source, options["epsilon"], None, findings, options.pop("keep_digits"), options.pop("costs")
+    )
     if path and ((how := game.normalisation).source != "supplied" or how.shift or how.scale != 1):
         warn(f"note: {welfare_text(game)}")
     engine = "file" if path else "catalogue"
@@ -259,7 +266,8 @@ def _command(source: str, options: dict[str, Any]) -> str:
 @click.option("--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by --out, else json]")
 @_out_option
 def export(name: str, form: str | None, out: Path | None, findings: str | None, as_json: bool) -> None:
-    """Write a finding's game for another tool or for a paper. A construction's LaTeX is its block."""
+    """Write a finding's game for another tool or for a paper. A theorem's LaTeX is its statement."""
+    from cxsearch.archive.certificate_finding import CertificateFinding
     from cxsearch.archive.construction_finding import ConstructionFinding
     from cxsearch.archive.finding import Finding
     from cxsearch.archive.recheck import recheck
@@ -271,7 +279,7 @@ def export(name: str, form: str | None, out: Path | None, findings: str | None, 
     if form == "npz" and not out:
         raise InputError("npz is a binary format; name a file with --out")
     finding = Archive.locate(findings).find(name)
-    if not isinstance(finding, Finding | ConstructionFinding):
+    if not isinstance(finding, Finding | CertificateFinding | ConstructionFinding):
         raise InputError(f"{finding.path}: {NO_SINGLE_GAME[finding.kind]}")
     if differences := recheck(finding).differences:
         warn(f"warning: {finding.path} fails its check: {differences[0]}")
@@ -279,6 +287,10 @@ def export(name: str, form: str | None, out: Path | None, findings: str | None, 
         from cxsearch.report.constructions import as_latex
 
         note, content = None, as_latex([finding.result])
+    elif isinstance(finding, CertificateFinding) and form == "latex":
+        from cxsearch.report.anarchy import theorem_latex
+
+        note, content = None, theorem_latex(finding.result)
     else:
         note, content = caveat(finding.game, form), render(finding.game, form)
     if note:

@@ -17,10 +17,16 @@ if TYPE_CHECKING:
 keep_digits_option = click.option(
     "--keep-digits", is_flag=True, help="Read every number as written, even a double's rounding noise."
 )
+costs_option = click.option("--costs", is_flag=True, help="The numbers are costs, which are never shifted.")
 
 
 def read_game(
-    source: str, epsilon: str | None, welfare: str | None, findings: str | None, keep_digits: bool = False
+    source: str,
+    epsilon: str | None,
+    welfare: str | None,
+    findings: str | None,
+    keep_digits: bool = False,
+    costs: bool = False,
 ) -> tuple["Game", str | None, Path | None]:
     """The game, the links that it comes with, and its file. The game's notes go to standard error."""
     from cxsearch.archive.store import Archive, read_entry
@@ -34,6 +40,7 @@ def read_game(
             source = choice("catalogue game", source, GAMES)
         if source in GAMES:
             game = paper_game(source, "1/10" if epsilon is None else epsilon)
+            game = game.as_costs() if costs else game
             return game if welfare is None else game.with_welfare(welfare), links, None
         archive = Archive.locate(findings)
         if source and any(source in stored.name for stored in archive.paths()):
@@ -41,7 +48,7 @@ def read_game(
         elif not path.suffix and os.sep not in source:
             raise InputError(unknown("file, finding or catalogue game", source, GAMES))
     with warnings.catch_warnings(action="ignore", category=RoundingWarning):
-        game = load(path, welfare, keep_digits=keep_digits)
+        game = load(path, welfare, keep_digits=keep_digits, costs=costs)
     for note in game.notes:
         warn(f"note: {path}: {note}; --keep-digits keeps them as they are")
     if path.suffix == ".json" and b"cxsearch-finding/" in path.read_bytes():

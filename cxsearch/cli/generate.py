@@ -15,12 +15,16 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Command)
-@searching.class_option
+@searching.class_options
 @click.option("--shape", metavar="S", help="Actions per player. [default: 2x2x2]")
-@click.option("--epsilon", metavar="E", help="The most that eps may be. [default: 1/10]")
+@click.option(
+    "--epsilon", metavar="E", help="The most that eps may be. [default: 1/10; any for resource games]"
+)
 @click.option("--count", type=int, default=10, show_default=True, metavar="N", help="How many games.")
 @click.option("--where", metavar="EXPR", help="A condition that each game meets.")
-@click.option("--evaluator", metavar="E", help="The evaluator that Gf means in --where. [default: max]")
+@click.option(
+    "--evaluator", metavar="E", help="The evaluator that Gf means in --where. [default: max or absent]"
+)
 @searching.let_option
 @hide_option
 @coupling_option

@@ -12,12 +12,14 @@ from cxsearch.cli.common import (
     BAD_INPUT,
     FINE,
     SIGNALLED,
+    basis_option,
     coupling_option,
     evaluator_option,
     findings_option,
     hide_option,
     json_option,
     report_error,
+    utility_option,
     warn,
 )
 from cxsearch.errors import Interrupted
@@ -50,7 +52,16 @@ class_option = click.option(
     "--class",
     "game_class",
     metavar="C",
-    help="identical, potential, marginal, weighted:W1,W2,..., ordinal or general. [default: potential]",
+    help="identical, potential, marginal, weighted:W1,W2,..., ordinal, general, costs, covering, resource, "
+    "congestion or submodular. [default: potential]",
+)
+class_options = together(class_option, basis_option, utility_option)
+players_option = click.option(
+    "--players",
+    multiple=True,
+    type=click.IntRange(1),
+    metavar="N",
+    help="In place of --shape: all numbers of actions, for a price of anarchy; repeat for several.",
 )
 let_option = click.option(
     "--let",
@@ -68,7 +79,7 @@ expression_options = together(
     click.option("--maximize", is_flag=True, help="Look for the greatest value, and not the least."),
 )
 scope_options = together(
-    class_option,
+    class_options,
     click.option("--where", metavar="EXPR", help="Search only the games that meet this condition."),
     let_option,
     evaluator_option,
@@ -80,7 +91,7 @@ epsilons_option = click.option(
     multiple=True,
     metavar="E",
     help="The most that eps may be, or any; repeat for several. "
-    "[default: 1/10 if the objective involves the failure]",
+    "[default: 1/10 if the objective involves the failure; any for resource games]",
 )
 shape_option = click.option(
     "--shape", multiple=True, metavar="S", help="Actions per player, as in 2x2x2; repeat for several."
@@ -95,8 +106,9 @@ claim_options = together(
     click.option("--assume", metavar="EXPR", help="Consider only the games that meet this condition."),
     let_option,
     click.option("--exists", is_flag=True, help="The expression is claimed of some game, and not of all."),
-    class_option,
+    class_options,
     shapes_options,
+    players_option,
     click.option("--epsilon", metavar="E", help="Consider only the games with eps at most this, or any."),
     evaluator_option,
     hide_option,

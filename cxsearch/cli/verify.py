@@ -17,8 +17,8 @@ from cxsearch.cli.common import FINE, FOUND, NO_PROOF, Command, emit
 def verify(claims: tuple[str, ...], as_json: bool, require_proof: bool, **options: Any) -> None:
     """Prove, refute or witness statements; by default, the whole paper.
 
-    A statement that should hold is proved on all shapes up to 8 profiles, unless others are named. The exit
-    status is 1 if a verdict is not the expected one.
+    A statement that should hold is proved on all shapes up to 8 profiles, unless others are named. The group
+    `anarchy` holds known prices of anarchy. The exit status is 1 if a verdict is not the expected one.
     """
 
     def show(results: searching.Results) -> int:

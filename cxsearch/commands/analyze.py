@@ -7,21 +7,25 @@ from types import MappingProxyType
 from typing import Any
 
 from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.definitions.pne import PNE
 from cxsearch.concepts.logit import Stationary, parse_beta, stationary
-from cxsearch.concepts.quality import Failure, Measure, Sets
+from cxsearch.concepts.quality import Failure, Measure, Sets, extreme
 from cxsearch.concepts.registry import STANDARD, parse_concept
 from cxsearch.concepts.solutions import profiles_of
 from cxsearch.display import Displayed
 from cxsearch.errors import InputError, brief
 from cxsearch.formats.json_game import labels_to_json
 from cxsearch.games import exact, space
-from cxsearch.games.evaluators import EvaluatorLike, name_of, parse_evaluators
+from cxsearch.games.evaluators import DEFAULT_EVALUATORS, EvaluatorLike, name_of, parse_evaluators
+from cxsearch.games.evaluators.absent import ABSENT
 from cxsearch.games.exact import Mask, Number
 from cxsearch.games.four_cycles import FourCycle, four_cycle
 from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike, default_hide, parse_hide, parse_links
 from cxsearch.games.reduction import remarks
 from cxsearch.games.shapes import Profile
+from cxsearch.language.evaluate import arithmetic
+from cxsearch.language.tree import Op
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,9 @@ class Outcome:
     masks: Mapping[str, Mask | None] = field(repr=False)
     logit: tuple[Stationary, ...]
     """One for each β; none for a family, which leaves the sizes of the proxies open."""
+    poa: Fraction | None
+    """The worst W of an equilibrium over the best of all profiles."""
+    pos: Fraction | None
 
     def _members(self, concept: str) -> frozenset[Profile] | None:
         mask = self.masks[concept]
@@ -84,11 +91,12 @@ class Analysis(Displayed):
         return self.cycle is None
 
     def worst(self, concept: str | None = None) -> tuple[Reduction, str]:
-        """The evaluator and the concept with the least Q⁻, and then the least Q⁺: the case to explain."""
+        """The evaluator and the concept with the worst Q⁻, and then the worst Q⁺: the case to explain."""
+        sign = -1 if self.game.costs else 1
 
         def harm(case: tuple[Reduction, str]) -> list[tuple[bool, Fraction]]:
             values = case[0].q_minus[case[1]], case[0].q_plus[case[1]]
-            return [(q is None, min(q or Fraction(0), Fraction(1))) for q in values]
+            return [(q is None, min(sign * (q or Fraction(0)), Fraction(sign))) for q in values]
 
         return min(
             ((r, c) for c in ([concept] if concept else ["abr", "ss"]) for r in self.results), key=harm
@@ -102,6 +110,7 @@ class Analysis(Displayed):
             "hide": self.hide,
             "epsilon": str(self.epsilon),
             "welfare": {"source": how.source, "shift": str(how.shift), "scale": str(how.scale)},
+            "costs": self.game.costs,
             "potential": self.potential,
             "classes": list(self.classes),
             "four_cycle": cycle
@@ -125,6 +134,7 @@ class Analysis(Displayed):
 
 def _outcome_json(outcome: Outcome) -> dict[str, Any]:
     document: dict[str, Any] = {c: None if m is None else profiles_of(m) for c, m in outcome.masks.items()}
+    document |= {"poa": exact.text(outcome.poa), "pos": exact.text(outcome.pos)}
     if outcome.logit:
         document["logit"] = [
             {
@@ -146,8 +156,9 @@ def analyze(
     concept: str | None = None,
     beta: Number | Iterable[Number] = (),
 ) -> Analysis:
-    """The sets and Q of `game` under each evaluator (max, min, mean and sum by default), and each β.
+    """The sets and Q of `game` under each evaluator, and each β.
 
+    The evaluators are max, min, mean and sum by default, or absent if the game has resources.
     The links are 1:2 by default, or none if there is one player. `concept` is recorded besides the usual
     three.
     """
@@ -158,18 +169,25 @@ def analyze(
     ]
     hide, sets = default_hide(game.players) if hide is None else parse_hide(hide), Sets(game)
     concepts = list(dict.fromkeys([*STANDARD, *([] if concept is None else [parse_concept(concept)])]))
-    failures = [Failure(sets, f, hide) for f in parse_evaluators(evaluator)]
+    evaluators = parse_evaluators(evaluator, [ABSENT.name] if game.structure else DEFAULT_EVALUATORS)
+    failures = [Failure(sets, f, hide) for f in evaluators]
     # The cheap steps that can refuse come before the costly ones.
     epsilon, logit = space.epsilon(game, hide), tuple(stationary(game, b) for b in betas)
     return Analysis(
         game,
         hide,
         epsilon,
-        tuple(name for name in space.CLASSES if space.in_class(game, name)),
+        tuple(dict.fromkeys(game_class.name for game_class in space.classes_of(game))),
         four_cycle(game),
-        Outcome(MappingProxyType({c.name: sets[c] for c in concepts}), logit),
+        Outcome(MappingProxyType({c.name: sets[c] for c in concepts}), logit, *_prices(game, sets[PNE])),
         tuple(_reduction(failure, concepts, betas) for failure in failures),
     )
+
+
+def _prices(game: Game, equilibria: Mask | None) -> tuple[Fraction | None, Fraction | None]:
+    best = game.welfare.min() if game.costs else game.welfare.max()
+    poa, pos = (arithmetic(Op.DIV, extreme(game, equilibria, greatest), best) for greatest in (False, True))
+    return poa, pos
 
 
 def _reduction(failure: Failure, concepts: list[Concept], betas: list[Fraction]) -> Reduction:
@@ -178,6 +196,7 @@ def _reduction(failure: Failure, concepts: list[Concept], betas: list[Fraction])
     return Reduction(
         MappingProxyType({c.name: failure.states(c) for c in concepts}),
         tuple(stationary(sized.game, b) for b in betas) if sized else (),
+        *_prices(failure.game, failure.states(PNE)),
         name_of(failure.evaluator),
         q_minus,
         q_plus,

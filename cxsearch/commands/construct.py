@@ -11,7 +11,7 @@ from cxsearch.games.evaluators import Evaluator, EvaluatorLike, name_of
 from cxsearch.games.evaluators.single import Custom
 from cxsearch.games.ladder import LINK
 from cxsearch.games.links import HideLike, parse_links, players_named
-from cxsearch.games.space import Space
+from cxsearch.games.space import Space, class_name, parse_class
 from cxsearch.problem.constructions import Construction
 from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import Objective
@@ -35,13 +35,13 @@ def construct(
     """For each evaluator a ladder, and for each ε its smallest game with eps ≤ ε and Q ≤ ε."""
     for key in (key for key in _NOT_TAKEN if options.get(key)):
         raise InputError(f"construct has one engine and asks no solver for a proof; leave out {key}")
-    request = Request.parse(Objective.of(measure, concept), options, game_class, epsilon, evaluator, hide)
+    if (name := class_name(game_class)) not in map(str, CLASSES):
+        raise InputError(f"there is no ladder for the class {name}; give {' or '.join(map(str, CLASSES))}")
+    request = Request.parse(
+        Objective.of(measure, concept), options, parse_class(game_class), epsilon, evaluator, hide
+    )
     if len(epsilons := list(filter(None, request.epsilons))) < len(request.epsilons):
         raise InputError("epsilon: a ladder needs a number above 0")
-    if request.game_class not in CLASSES:
-        raise InputError(
-            f"there is no ladder for the class {request.game_class}; give {' or '.join(map(str, CLASSES))}"
-        )
     if parse_links(request.hide, max(players_named(request.hide), 3)) != parse_links(LINK, 3):
         raise InputError(
             f"there is no ladder for the links {request.hide}. A ladder has three players and the one link "

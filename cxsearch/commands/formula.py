@@ -7,6 +7,8 @@ from cxsearch.commands.request import Evaluators, Request, named_shapes, parse_o
 from cxsearch.errors import InputError
 from cxsearch.games.links import HideLike
 from cxsearch.games.shapes import Shapes, check_size
+from cxsearch.games.space import parse_class
+from cxsearch.games.structures.rules import RuleLike
 from cxsearch.language import tree as t
 from cxsearch.language.parse import parse
 from cxsearch.lemmas.registry import AS_LABELLED
@@ -30,6 +32,8 @@ def formula(
     concept: str | None = None,
     let: Let | None = None,
     game_class: str = "potential",
+    basis: RuleLike = None,
+    utility: RuleLike = None,
     shape: Shapes = (2, 2, 2),
     evaluator: Evaluators = None,
     hide: HideLike = "1:2",
@@ -42,7 +46,9 @@ def formula(
     The keywords are `minimize`'s. With `maximize` it is the supremum.
     """
     asked = parse_objective(objective, measure, concept, where, let, maximize)
-    request = Request.parse(asked, options, game_class, "any", evaluator, hide, coupling)
+    request = Request.parse(
+        asked, options, parse_class(game_class, basis, utility), "any", evaluator, hide, coupling
+    )
     for each in (shapes := named_shapes(shape)):
         check_size(each, MAX_FORMULA_PROFILES, "a formula")
     questions = request.questions(shapes)

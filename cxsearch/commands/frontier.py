@@ -11,10 +11,15 @@ from cxsearch.games.evaluators import Evaluator
 from cxsearch.games.exact import Number
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.links import NONE, HideLike, links_text, parse_hide
-from cxsearch.games.shapes import Shape, Shapes, parse_shapes, shapes_to_search
+from cxsearch.games.shapes import Shape, Shapes, check_players, parse_players, parse_shapes, shapes_to_search
+from cxsearch.games.space import parse_class
+from cxsearch.games.structured_class import StructuredClass
+from cxsearch.games.structures.rules import RuleLike
+from cxsearch.lemmas.registry import TWO_ACTIONS
 from cxsearch.problem.question import Question, players_needed
 from cxsearch.problem.results import Extremum
 from cxsearch.problem.subjects import Let, Predicate
+from cxsearch.search.all_shapes import PRICES_IN_ONE_PROCESS, Prices
 from cxsearch.search.driver import drive
 from cxsearch.search.job import Resources
 from cxsearch.search.minima import Minima, MinimaInTurn, Ranking
@@ -35,6 +40,8 @@ def frontier(
     concept: str | None = None,
     let: Let | None = None,
     game_class: str = "potential",
+    basis: RuleLike = None,
+    utility: RuleLike = None,
     shape: Shapes | None = None,
     epsilon: Epsilons = (),
     evaluator: Evaluators = None,
@@ -53,13 +60,27 @@ def frontier(
     up to `max_profiles`. Unless `players` says otherwise, those for a target have three players.
 
     `graphs` is `all` or several sets of links. Each shape then has a result for each set, worst first.
+
+    With `players` alone, a price of anarchy of resource games has one result for all shapes.
     """
     if graphs is not None and (hide is not None or target is not None):
         raise InputError("graphs ranks sets of links, so it goes with neither hide nor target")
     asked = parse_objective(objective, measure, concept, where, let, maximize)
     hide = NONE if graphs is not None else "1:2" if hide is None else hide
-    request = Request.parse(asked, options, game_class, epsilon, evaluator, hide, coupling, target)
+    request = Request.parse(
+        asked, options, parse_class(game_class, basis, utility), epsilon, evaluator, hide, coupling, target
+    )
     link_sets, named, goal = _link_sets(graphs), parse_shapes(shape), request.target
+    more: dict[str, object] = {"hide": None, "graphs": link_sets} if link_sets else {}
+    if (
+        players is not None
+        and not (named or max_profiles or target)
+        and (prices := _prices(request, players, link_sets))
+    ):
+        command = request.command("frontier", (), players=players, **more)
+        return drive(
+            request.settings, lambda _: Prices(command, prices, True), len(prices) > PRICES_IN_ONE_PROCESS
+        )
     shapes = _shapes(request, link_sets, named, players, max_profiles)
     series = [
         [
@@ -75,7 +96,6 @@ def frontier(
     ]
     for questions in series:
         request.settings.check(*questions)
-    more: dict[str, object] = {"hide": None, "graphs": link_sets} if link_sets else {}
     command = request.command("frontier", named, players=players, max_profiles=max_profiles, **more)
 
     def start(resources: Resources) -> Minima:
@@ -85,6 +105,27 @@ def frontier(
         return (Ranking if link_sets else MinimaInTurn)(resources, command, cells, None, resume=True)
 
     return drive(request.settings, start, all(questions[0].encodable for questions in series))
+
+
+def _prices(request: Request, players: int, link_sets: list[str]) -> list[Question]:
+    """The questions about all shapes, if the lemma serves them all."""
+    shape = (2,) * parse_players(players)[0]
+    failing = replace(request, hide="1:2") if link_sets else request
+    asked = (failing.question(shape, f, e) for f in request.evaluators for e in request.epsilons)
+    if not (isinstance(request.game_class, StructuredClass) and all(map(TWO_ACTIONS.usable, asked))):
+        return []
+    return request.prices([players], _texts(request, request.evaluators[0], shape, link_sets))
+
+
+def _texts(request: Request, evaluator: Evaluator, shape: Shape, link_sets: list[str]) -> list[str]:
+    if link_sets != [_ALL]:
+        return link_sets
+    information.check_players(len(shape))
+    # The links of the graph itself are still missing here, so only the others must stay in place.
+    plain = request.question(shape, evaluator, None)
+    alike = Invariance.PLAYERS in plain.invariance
+    orders = list(information.symmetries(shape, plain.link_sets)) if alike else []
+    return list(map(links_text, information.graphs(len(shape), orders)))
 
 
 def _link_sets(graphs: str | Iterable[HideLike] | None) -> list[str]:
@@ -110,8 +151,7 @@ def _shapes(
         return list(parse_shapes([2] * min(count, 99)))
     shapes = shapes_to_search(named, most, _TARGET_PROFILES if aimed else _MAPPED_PROFILES, needed)
     if count is not None:
-        if named and any(len(s) != count for s in named):
-            raise InputError(f"a shape is named that does not have {count} players; leave out one of the two")
+        check_players(named, [count])
         if not (shapes := [s for s in shapes if len(s) == count]):
             raise InputError(f"none of the shapes asked for has {count} players; raise the bound on profiles")
     if len(shapes) > (limit := _MOST_SHAPES * (10 if aimed else 1)):
@@ -138,14 +178,7 @@ def _graph_cells(
 ) -> list[Question]:
     questions: list[Question] = []
     for shape in shapes:
-        texts = link_sets
-        if link_sets == [_ALL]:
-            information.check_players(len(shape))
-            # The links of the graph itself are still missing here, so only the others must stay in place.
-            plain = request.question(shape, evaluator, None)
-            alike = Invariance.PLAYERS in plain.invariance
-            orders = list(information.symmetries(shape, plain.link_sets)) if alike else []
-            texts = list(map(links_text, information.graphs(len(shape), orders)))
+        texts = _texts(request, evaluator, shape, link_sets)
         questions += [replace(request, hide=text).question(shape, evaluator, None).check() for text in texts]
         if len(questions) * len(request.evaluators) * len(request.epsilons) > _MOST_GRAPH_CELLS:
             raise LimitError(

@@ -10,7 +10,8 @@ from cxsearch.games.exact import Number
 from cxsearch.games.game import Game
 from cxsearch.games.links import HideLike
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, ShapeLike, check_size
-from cxsearch.games.space import Space
+from cxsearch.games.space import Space, parse_class
+from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import Claim, Condition, Let, Predicate
 from cxsearch.search.collecting import Collecting
@@ -24,10 +25,12 @@ def generate(
     count: int = 10,
     *,
     game_class: str = "potential",
+    basis: RuleLike = None,
+    utility: RuleLike = None,
     shape: ShapeLike = (2, 2, 2),
-    epsilon: Number | None = "1/10",
+    epsilon: Number | tuple[()] | None = (),
     where: str | Predicate | None = None,
-    evaluator: EvaluatorLike = "max",
+    evaluator: EvaluatorLike | None = None,
     hide: HideLike = "1:2",
     coupling: HideLike | None = None,
     let: Let | None = None,
@@ -36,11 +39,16 @@ def generate(
 ) -> tuple[Game, ...]:
     """`count` games, or fewer if the budget ends first. `found` is called with each as it turns up.
 
-    `evaluator` is the one that `Gf` means in `where`.
+    `evaluator` is the one that `Gf` means in `where`. It and `epsilon` are max and 1/10 by default, or
+    absent and no bound in a class of resource games.
     """
     if (count := whole_number(count, "count")) > MAX_COUNT:
         raise LimitError(f"{count:,} games asked for; the limit is {MAX_COUNT:,}")
-    space, settings = Space.parse(game_class, shape, epsilon, hide, coupling), Settings.parse(options)
+    parsed, settings = parse_class(game_class, basis, utility), Settings.parse(options)
+    space = Space.parse(
+        parsed, shape, parsed.default_epsilon if isinstance(epsilon, tuple) else epsilon, hide, coupling
+    )
+    evaluator = parsed.default_evaluators[0] if evaluator is None else evaluator
     claim = Claim(Condition.parse(where, let), exists=True)
     question = Question(claim, space, parse_evaluator(evaluator), settings.without).check()
     if settings.engine in ("anneal", "ladder", "z3"):

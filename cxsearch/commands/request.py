@@ -1,8 +1,9 @@
 """What `minimize`, `maximize`, `frontier`, `formula` and `construct` are all asked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 from cxsearch.errors import InputError
 from cxsearch.games import exact
@@ -11,17 +12,16 @@ from cxsearch.games.exact import Number
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, parse_coupling, parse_hide
 from cxsearch.games.shapes import Shape, Shapes, parse_shapes, shape_text
-from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.games.space import Space, parse_epsilon
 from cxsearch.language import tree as t
 from cxsearch.problem.question import Question
 from cxsearch.problem.sense import Sense
 from cxsearch.problem.subjects import ALWAYS, Condition, Let, Objective, Predicate, uses_evaluator
+from cxsearch.search.all_shapes import price_question
 from cxsearch.search.settings import Options, Settings
 
 Epsilons = Number | Iterable[Number] | None
 Evaluators = EvaluatorLike | Iterable[EvaluatorLike] | None
-
-_USUAL_EPSILON = Fraction(1, 10)
 
 
 def parse_objective(
@@ -69,7 +69,7 @@ class Request:
         cls,
         objective: Objective,
         options: Options,
-        game_class: str,
+        game_class: GameClass,
         epsilon: Epsilons,
         evaluator: Evaluators,
         hide: HideLike,
@@ -79,14 +79,16 @@ class Request:
         bounds = [epsilon] if isinstance(epsilon, str) or not isinstance(epsilon, Iterable) else list(epsilon)
         # Where no link fails, a bound on ε would be an assumption that nobody asked for.
         fails = any(isinstance(node, t.Quotient | t.Reduced) for node in t.walk(objective.term))
-        epsilons = tuple(dict.fromkeys(map(parse_epsilon, bounds))) or (_USUAL_EPSILON if fails else None,)
-        evaluators = parse_evaluators(evaluator)
+        epsilons = tuple(dict.fromkeys(map(parse_epsilon, bounds))) or (
+            game_class.default_epsilon if fails else None,
+        )
+        evaluators = parse_evaluators(evaluator, game_class.default_evaluators)
         goal = None if target is None else exact.rational(target, "target")
         if objective.quality and goal is not None and goal < 0:
             raise InputError(f"target {target} is negative, and Q never is")
         return cls(
             objective,
-            parse_class(game_class),
+            game_class,
             epsilons,
             evaluators if uses_evaluator(objective) else (MAX,),
             parse_hide(hide),
@@ -110,6 +112,11 @@ class Request:
             question.check()
         return [question for questions in series for question in questions]
 
+    def prices(self, players: Sequence[int], link_sets: Sequence[str] = ()) -> list[Question]:
+        """For each evaluator, number of players and set of links, the question about all shapes."""
+        cells = product(self.evaluators, self.epsilons, players, link_sets or [self.hide])
+        return [price_question(replace(self, hide=x).question((2,) * n, f, e)) for f, e, n, x in cells]
+
     def command(self, name: str, shapes: Sequence[Shape], **more: object) -> str:
         objective, as_argument = self.objective, name in ("minimize", "maximize")
         q, text = objective.quality, None if objective.quality else objective.source.text
@@ -120,7 +127,7 @@ class Request:
             "objective": None if as_argument else text,
             "maximize": objective.sense is Sense.GREATEST and not as_argument,
             "let": [f"{head}={meaning}" for head, meaning in let.items()],
-            "class": self.game_class,
+            **self.game_class.options,
             "shape": list(map(shape_text, shapes)),
             "epsilon": ["any" if epsilon is None else epsilon for epsilon in self.epsilons],
             "evaluator": list(map(name_of, self.evaluators)) if uses_evaluator(objective) else None,

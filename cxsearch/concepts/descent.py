@@ -41,7 +41,7 @@ def descent(failure: Failure, concept: Concept = ABR) -> list[Step] | None:
     goal = failure.states(concept)
     if goal is None or not goal.any():
         goal = failure.reduced[ABR]
-    w = game.welfare.numerators
+    w = game.merit
     optima, goal = w == w.max(), goal & (w < w.max())
     if (optima & failure.nominal[concept]).any():
         optima &= failure.nominal[concept]
@@ -72,7 +72,7 @@ def _resistance(game: Game, i: int, a: Profile) -> Fraction:
 
 def _cheapest(game: Game, starts: Mask, goal: Mask, mistakes: bool) -> list[int] | None:
     """Dijkstra's search by (resistance, steps). A move costs the same from anywhere on its line."""
-    w, u = game.welfare.numerators.ravel(), game.payoffs.reshape(game.players, -1)
+    w, u = game.merit.ravel(), game.payoffs.reshape(game.players, -1)
     strides = [int(np.prod(game.shape[i + 1 :])) for i in range(game.players)]
     wanted = goal.ravel()
     floor = w[wanted].min()

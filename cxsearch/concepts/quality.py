@@ -17,7 +17,7 @@ from cxsearch.games.reduction import reduce, sorted_dominance
 
 
 class Side(NamedTuple):
-    """The greatest or the least welfare in a concept's set."""
+    """The best or the worst W in a concept's set."""
 
     greatest: bool
     concept: Concept
@@ -43,11 +43,11 @@ def parse_measure(name: object) -> Measure:
 
 
 def extreme(game: Game, states: Mask | None, greatest: bool) -> Fraction | None:
-    """The greatest or the least welfare in a set; None if the set is empty or unknown."""
+    """The best or the worst W in a set; None if the set is empty or unknown. A great cost is bad."""
     if states is None or not states.any():
         return None
     welfare = game.welfare.numerators[states]
-    return exact.scalar(welfare.max() if greatest else welfare.min()) / game.unit
+    return exact.scalar(welfare.max() if greatest != game.costs else welfare.min()) / game.unit
 
 
 class Sets:
@@ -87,6 +87,11 @@ class Failure:
         if self.certified:
             check_certifiable(self.evaluator)
 
+    @property
+    def enveloped(self) -> bool:
+        """Whether Q is given as an upper bound. With costs the envelope would bound it from below."""
+        return self.certified and not self.game.costs
+
     @cached_property
     def reduced(self) -> Sets | None:
         """G_f. When certified, a game with the best replies of every G_f, if they all have the same."""
@@ -113,7 +118,7 @@ class Failure:
 
     def bound(self, measure: Measure, concept: Concept) -> Fraction | None:
         """Q; or, where best replies are all that is known, the upper bound from the concept's envelope."""
-        return self.quality(measure, concept, enveloped=self.certified)
+        return self.quality(measure, concept, enveloped=self.enveloped)
 
 
 def check_certifiable(evaluator: object) -> None:

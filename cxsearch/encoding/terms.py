@@ -99,7 +99,10 @@ class Terms:
                     encode = concept.encode_by_replies if self._unsized(game) else concept.encode
                     return encode(self(game))
             case t.Optima():
-                return Subset([w >= 1 for w in self.unknowns.welfare])
+                welfare = self.unknowns.welfare
+                if self.question.space.game_class.costs:
+                    return Subset([w <= self.model.minimum(welfare) for w in welfare])
+                return Subset([w >= 1 for w in welfare])
             case t.Everything():
                 return Subset([True] * len(self.unknowns.welfare))
             case t.Members(profiles, tests):
@@ -123,13 +126,16 @@ class Terms:
             case t.WelfareAt(t.Profile(a)):
                 return Ratio(self.unknowns.welfare[a])
             case t.Utility(t.Constant(player), t.Profile(a), game):
-                return UNDEFINED if self._unsized(game) else Ratio(self(game).payoff(int(player) - 1, a))
+                sign = 1 if isinstance(node, t.Payoff) else self.unknowns.sign
+                return (
+                    UNDEFINED if self._unsized(game) else Ratio(self(game).payoff(int(player) - 1, a) * sign)
+                )
             case t.Eps(links):
                 return Ratio(self.unknowns.eps(parse_links(links, space.players) if links else space.coupled))
             case t.Size(states):
                 return Ratio(model.count(self(states).states), ONE, self(states).defined)
             case t.Welfare(greatest, states):
-                return self._welfare(greatest, self(states))
+                return self._welfare(greatest != space.game_class.costs, self(states))
             case t.Quotient():
                 after = self(node.sides[0])
                 if node in self.unknowns.givens.unit_denominators:
@@ -283,7 +289,7 @@ class Terms:
     def _aligned(self, game: Payoffs, links: Links) -> Formula:
         agreements: list[Formula] = []
         for i, hidden in hidden_from(links).items():
-            hoped = list(self.unknowns.welfare)
+            hoped = [w * self.unknowns.sign for w in self.unknowns.welfare]
             for group in groups(game.shape, hidden):
                 top = self.model.maximum([hoped[a] for a in group])
                 for a in group:

@@ -102,14 +102,14 @@ def plain_q(question: Question) -> bool:
 
 
 def minimises_q(question: Question) -> bool:
-    return isinstance(question.objective, t.Quality)
+    return isinstance(question.objective, t.Quality) and not question.space.game_class.costs
 
 
 def descends(question: Question) -> bool:
     """Whether a longer descent makes a game worse: Q is about recurrent states, all or some."""
     if not (isinstance(q := question.objective, t.Quality) and question.encodable and question.space.links):
         return False
-    return (q.concept.envelope or q.concept).recurrent
+    return minimises_q(question) and (q.concept.envelope or q.concept).recurrent
 
 
 def anneals_well(question: Question) -> bool:

@@ -1,4 +1,7 @@
-"""The JSON game: `{"format": "cxsearch-game/1", "welfare": T, "utilities": [T, ...]}`, and its labels."""
+"""The JSON game: `{"format": "cxsearch-game/1", "welfare": T, "utilities": [T, ...]}`, and its labels.
+
+A game with costs or a structure has the format 2, which a reader of the first would misread.
+"""
 
 import json
 import re
@@ -7,13 +10,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from cxsearch.errors import InputError, LimitError, brief, unknown
+from cxsearch.formats import json_structure
 from cxsearch.formats.atomic import FINDING_FORMAT
 from cxsearch.formats.numerals import compact, has_digits
 from cxsearch.games import exact
 from cxsearch.games.game import Game, Labels
 from cxsearch.games.rounding import Numeral
+from cxsearch.games.structures.resources import Resources
+from cxsearch.games.structures.structure import Structure
 
-FORMAT = "cxsearch-game/1"
+FORMAT, STRUCTURED_FORMAT = FORMATS = "cxsearch-game/1", "cxsearch-game/2"
 _KEYS = ("format", "welfare", "utilities", "title", "players", "actions")
 NO_SINGLE_GAME = {
     "proof": "this finding is a proof, which is about all games of its shapes and not one",
@@ -23,12 +29,20 @@ NO_SINGLE_GAME = {
 
 
 def to_json(game: Game) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        **labels_to_json(game.labels),
+    return beside_tables(game) | {
         "welfare": game.welfare.strings(),
         "utilities": [u.strings() for u in game.utilities],
     }
+
+
+def beside_tables(game: Game) -> dict[str, Any]:
+    head = {"format": STRUCTURED_FORMAT, "costs": True} if game.costs else {"format": FORMAT}
+    structure = structure_json(game.scaled_structure) if game.scaled_structure else {}
+    return head | labels_to_json(game.labels) | structure
+
+
+def structure_json(structure: Structure) -> dict[str, Any]:
+    return {"format": STRUCTURED_FORMAT, **json_structure.to_json(structure)}
 
 
 def labels_to_json(labels: Labels) -> dict[str, Any]:
@@ -36,13 +50,29 @@ def labels_to_json(labels: Labels) -> dict[str, Any]:
     return {key: value for key, value in named.items() if value}
 
 
-def from_json(document: Mapping[str, Any], keep_digits: bool = True) -> Game:
+def from_json(document: Mapping[str, Any], keep_digits: bool = True, costs: bool = False) -> Game:
     """The game of a document. Unless told otherwise it is stored data, in which nothing may change."""
     fields = _fields(document)
-    if str(fields.get("format", FORMAT)).strip().lower() != FORMAT:
-        raise InputError(f"format {brief(fields['format'])} is not {FORMAT}")
-    tables = _table(fields, "utilities"), _table(fields, "welfare")
-    return Game(*tables, labels=labels_from_json(fields), keep_digits=keep_digits)
+    return with_tables(fields, _table(fields, "utilities"), _table(fields, "welfare"), keep_digits, costs)
+
+
+def with_tables(
+    fields: Mapping[str, Any], utilities: Any, welfare: Any, keep_digits: bool, costs: bool
+) -> Game:
+    """The game of these fields and tables. Where the fields hold a structure, the tables must be its own."""
+    fields = {**fields, "costs": True} if costs else fields
+    if (structure := json_structure.from_json(fields)) is None:
+        costs = json_structure.are_costs(fields)
+        return Game(utilities, welfare, labels=labels_from_json(fields), keep_digits=keep_digits, costs=costs)
+    named = {key: x for key, x in fields.items() if key != "actions" or not isinstance(structure, Resources)}
+    game = Game.from_structure(structure, labels_from_json(named))
+    if utilities is not None or welfare is not None:
+        given = Game(utilities, welfare, keep_digits=keep_digits, costs=game.costs)
+        if (given.welfare, given.utilities) != (game.welfare, game.utilities):
+            raise InputError(
+                "welfare and utilities are not what the rest gives; to go by the rest, delete both"
+            )
+    return game
 
 
 def labels_from_json(fields: Mapping[str, Any]) -> Labels:
@@ -56,14 +86,16 @@ def labels_from_json(fields: Mapping[str, Any]) -> Labels:
     return Labels(str(title), tuple(map(str, players)), tuple(tuple(map(str, own)) for own in actions))
 
 
-def read(data: bytes, keep_digits: bool = False) -> Game:
+def read(data: bytes, keep_digits: bool = False, costs: bool = False) -> Game:
     """The game of a JSON game or of a finding."""
     document = parse(data)
     if (kind := str(document.get("kind"))) in NO_SINGLE_GAME and document.get("game") is None:
         raise InputError(NO_SINGLE_GAME[kind])
     inner = [value for key, value in document.items() if key.strip().lower() == "game"]
     stored = str(document.get("format")).startswith(FINDING_FORMAT)
-    return from_json(inner[0] if inner and isinstance(inner[0], dict) else document, keep_digits or stored)
+    return from_json(
+        inner[0] if inner and isinstance(inner[0], dict) else document, keep_digits or stored, costs
+    )
 
 
 def write(game: Game) -> bytes:
@@ -105,12 +137,20 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _fields(document: Mapping[str, Any]) -> dict[str, Any]:
     fields = _unique([(key.strip().lower(), value) for key, value in document.items()])
+    if (version := str(fields.get("format") or STRUCTURED_FORMAT).strip().lower()) not in FORMATS:
+        raise InputError(f"format {brief(fields['format'])} is not {' or '.join(FORMATS)}")
+    known = (*_KEYS, *(json_structure.KEYS if version == STRUCTURED_FORMAT else ()))
+    structured = {"values", "resources"} & fields.keys() and not {"welfare", "utilities"} & fields.keys()
+    vital = ("basis", "utility", "costs", "values") if structured else ("welfare", "utilities")
     for key, value in fields.items():
         # Notes may stand beside the game, but a table that went unread would change it silently.
         is_table = isinstance(value, list) and any(isinstance(row, list | dict) for row in value)
-        if key not in _KEYS and (is_table or get_close_matches(key[:100], ("welfare", "utilities"), 1, 0.7)):
-            raise InputError(unknown("key", key, _KEYS))
-    return {key: value for key, value in fields.items() if value is not None}
+        own = key in _KEYS or (
+            key in known and (structured or not is_table or "actions" in fields or "sets" in fields)
+        )
+        if not own and (is_table or get_close_matches(key[:100], vital, 1, 0.7)):
+            raise InputError(unknown("key", key, known if structured else _KEYS))
+    return {key: value for key, value in fields.items() if value is not None and key in known}
 
 
 def _table(fields: Mapping[str, Any], key: str) -> Any:

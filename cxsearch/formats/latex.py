@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cxsearch.errors import LimitError
 from cxsearch.formats.matrices import Matrix, game_matrices
 from cxsearch.formats.names import player_name
+from cxsearch.formats.structures import listings
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import check_size
 from cxsearch.text import visible
@@ -54,6 +55,10 @@ _SYMBOLS = {
     "⁺": "$^+$",
     "≈": r"$\approx$",
 }
+_IN_MATH = str.maketrans(
+    {c: f"\\{name} " for c, name in _MATH.items()}
+    | {"Σ": r"\sum_i ", "Ũ": r"\tilde U", "−": "-", "*": "^*", "…": r"\dots "}
+)
 _ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
@@ -122,8 +127,11 @@ def write(game: Game) -> bytes:
     named = [name for i in range(2, game.players) if (name := player_name(game, i)) != f"Player {i + 1}"]
     captions = [visible(game.labels.title), f"Matrices: {', '.join(named)}." if named else ""]
     players = [player_name(game, i) for i in range(game.players)]
+    parts = listings(game.scaled_structure) if game.scaled_structure else []
+    captions.append("The numbers are costs." * game.costs)
+    made = (part for heading, rows in parts for part in (sentence(heading), listing(rows)))
     return document(
-        [*map(escape, captions), *(side_by_side(table, players) for table in game_matrices(game))]
+        [*map(escape, captions), *made, *(side_by_side(table, players) for table in game_matrices(game))]
     )
 
 
@@ -131,13 +139,21 @@ def side_by_side(matrices: Sequence[Matrix], players: Sequence[str] = ("Player 1
     return "\\quad\n".join(_tabular(matrix, players) for matrix in matrices)
 
 
-def listing(rows: Sequence[Sequence[str]]) -> str:
-    """A plain table whose first row names its columns; nothing if there are no rows."""
+def formula(text: str) -> str:
+    """A line of our own, in which _ opens a subscript, as mathematics that may break across lines."""
+    plain, *_ = words = re.split(r"( for the basis .*)", text.removeprefix("with "))
+    math = re.sub(r"_(-?\w+)", r"_{\1}", plain.replace("every ", r"\mbox{every }")).translate(_IN_MATH)
+    math = math.replace("J\u0303", r"\tilde J").replace(", ", r",\allowbreak\ ")
+    return "with " * text.startswith("with ") + f"${math}$" + escape("".join(words[1:]))
+
+
+def listing(rows: Sequence[Sequence[str]], headed: bool = True) -> str:
+    """A plain table whose first row names its columns, if it is `headed`; nothing if there are no rows."""
     if not rows:
         return ""
     head, *body = (" & ".join(map(escape, row)) + r" \\" for row in rows)
     return "\n".join(
-        [f"\\begin{{tabular}}{{{'l' * len(rows[0])}}}", head, r"\hline", *body, r"\end{tabular}"]
+        [f"\\begin{{tabular}}{{{'l' * len(rows[0])}}}", head, r"\hline" * headed, *body, r"\end{tabular}"]
     )
 
 

@@ -9,14 +9,18 @@ from cxsearch.formats.atomic import PathLike
 from cxsearch.games.game import Game
 
 
-def load(path: PathLike, welfare: str | None = None, *, keep_digits: bool = False) -> Game:
+def load(
+    path: PathLike, welfare: str | None = None, *, keep_digits: bool = False, costs: bool = False
+) -> Game:
     """The game in a JSON game, a finding, a Gambit .nfg or a NumPy .npz.
 
     `welfare="potential"` or `"sum"` replaces the file's own W, or the default choice. Rounding noise in
-    doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true.
+    doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true. With `costs`, the numbers
+    are costs.
     """
     try:
-        game = _read(Path(path), keep_digits)
+        game = _read(Path(path), keep_digits, costs)
+        game = game.as_costs() if costs else game
         return game if welfare is None else game.with_welfare(welfare)
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
@@ -26,7 +30,7 @@ def load(path: PathLike, welfare: str | None = None, *, keep_digits: bool = Fals
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read(path: Path, keep_digits: bool) -> Game:
+def _read(path: Path, keep_digits: bool, costs: bool) -> Game:
     with path.open("rb") as file:
         head, suffix = file.peek(), path.suffix.lower()
         if not head:
@@ -35,4 +39,4 @@ def _read(path: Path, keep_digits: bool) -> Game:
             return npz.read(file, keep_digits)
         if suffix == ".nfg" or re.match(rb"(?i)[^{\w]*[NE]FG", head):
             return nfg.read(file.read(), keep_digits)
-        return json_game.read(file.read(), keep_digits)
+        return json_game.read(file.read(), keep_digits, costs)

@@ -38,8 +38,7 @@ def read(file: IO[bytes], keep_digits: bool = False) -> Game:
             f"not a readable .npz file ({str(error)[:100]}); write it with numpy.savez"
         ) from None
     fields = json_game.parse(str(arrays.get("labels", "{}")).encode(errors="replace"))
-    labels = json_game.labels_from_json(fields)
-    return Game(arrays.get("utilities"), arrays.get("welfare"), labels=labels, keep_digits=keep_digits)
+    return json_game.with_tables(fields, arrays.get("utilities"), arrays.get("welfare"), keep_digits, False)
 
 
 def _check_header(archive: ZipFile, member: ZipInfo, name: str) -> None:
@@ -68,10 +67,12 @@ def _array(archive: ZipFile, member: ZipInfo) -> Array:
 
 def write(game: Game) -> bytes:
     """Integers, since dividing by max W restores the game; text where they would not fit or W is 0."""
-    arrays: dict[str, Any] = {"utilities": game.payoffs, "welfare": game.welfare.numerators}
+    arrays: dict[str, Any] = {"utilities": game.stated, "welfare": game.welfare.numerators}
     if any(a.dtype == object for a in arrays.values()) or game.unit not in (1, int(arrays["welfare"].max())):
         arrays = {name: np.array(exact.Table(a, game.unit).strings()) for name, a in arrays.items()}
-    if labels := json_game.labels_to_json(game.labels):
+    if labels := {
+        key: x for key, x in json_game.beside_tables(game).items() if x != json_game.FORMAT or key != "format"
+    }:
         arrays["labels"] = np.array(json.dumps(labels))
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)

@@ -34,7 +34,9 @@ def caveat(game: Game, format: str) -> str | None:
     """What a user must be told if reading the file back would give another W or other labels."""
     if parse_format(format) != "nfg":
         return None
-    notes = [_welfare_caveat(game)]
+    costs = ".nfg holds payoffs, so the costs are negated, and it cannot hold W. JSON and .npz keep both"
+    notes = [costs if game.costs else _welfare_caveat(game)]
+    notes += [".nfg holds the tables alone, and not what they were made from"] * bool(game.structure)
     if gambit_labels(game.labels) != game.labels:
         notes.append("labels were changed, since Gambit reads only unique, nonempty, printable ASCII ones")
     return "; ".join(filter(None, notes)) or None

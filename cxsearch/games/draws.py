@@ -27,6 +27,7 @@ class Draws:
     ) -> None:
         self.shape, self.links, self.unit, self._reach, self._draw = shape, links, unit, reach, draw
         self.players, self.observers = range(len(shape)), hidden_from(links)
+        self.epsilon = epsilon
         self._noise = unit if epsilon is None else floor(epsilon * unit)
         self._wide = 4 * prod(shape) * max(unit, self._noise, reach) >= exact.NARROW
 
@@ -34,6 +35,10 @@ class Draws:
         """A table that depends on the actions of `axes` alone."""
         shape = tuple(k if i in axes else 1 for i, k in enumerate(self.shape))
         return self._draw(shape, most).astype(object if self._wide else np.int64)
+
+    def numbers(self, shape: Shape, most: int) -> Array:
+        """Integers from 0 to `most` that belong to no profile."""
+        return np.asarray(self._draw(shape, most))
 
     def free(self, axes: Collection[int]) -> Array:
         return self.table(axes, self._reach)

@@ -54,7 +54,11 @@ def rational(value: object, what: str = "number") -> Fraction:
 
 def rationals(text: str, what: str) -> tuple[Fraction, ...]:
     """Numbers with commas or semicolons between them."""
-    return tuple(rational(word, what) for word in re.split("[,;]", text)) if text.strip() else ()
+    return tuple(rational(word, what) for word in words(text))
+
+
+def words(text: str) -> list[str]:
+    return re.split("[,;]", text) if text.strip() else []
 
 
 def _printed(value: object) -> str:
@@ -237,6 +241,10 @@ class Table:
 
     def min(self) -> Fraction:
         return scalar(self.numerators.min()) / self.unit
+
+    def spread(self, axis: int) -> Fraction:
+        """The most by which two entries on a line along the axis differ."""
+        return scalar(np.ptp(self.numerators, axis, keepdims=True).max()) / self.unit
 
     def tolist(self) -> Any:
         """Nested lists of Fractions."""

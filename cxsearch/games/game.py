@@ -1,6 +1,6 @@
 """The game: exact utilities and a welfare function, normalised so that W ≥ 0 and max W = 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,9 +11,12 @@ import numpy as np
 from cxsearch.display import Displayed
 from cxsearch.errors import InputError, choice
 from cxsearch.games import exact, rounding
-from cxsearch.games.exact import Array, Table
+from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.identities import path_potential
 from cxsearch.games.shapes import Profile, Shape, ShapeLike, check_size, parse_shape, shape_text
+from cxsearch.games.structures.building import resources
+from cxsearch.games.structures.rules import RuleLike
+from cxsearch.games.structures.structure import Structure
 
 WELFARE_RULES = ("potential", "sum")
 
@@ -44,13 +47,18 @@ class Game(Displayed):
     interests are identical. Without welfare, W is the common payoff, else the exact potential, else the sum
     of the payoffs; `welfare="potential"` or `"sum"` makes that choice.
 
+    With `costs`, the numbers are costs, and W is by default their sum. They are scaled, but never shifted.
+
     Rounding noise in doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true.
     """
 
     shape: Shape
     labels: Labels
     payoffs: Array
-    """The utilities times `unit`, as a read-only exact array: what the kernels work on."""
+    """What the players maximise, times `unit`, as a read-only exact array. Costs are negated here."""
+    costs: bool
+    structure: Structure | None
+    """What the tables were made from, in the units that were given."""
     notes: tuple[str, ...]
     """What was changed in the numbers given, which whoever shows the game's answers must say too."""
     _denominator: Fraction
@@ -63,6 +71,7 @@ class Game(Displayed):
         *,
         labels: Labels | None = None,
         keep_digits: bool = False,
+        costs: bool = False,
     ) -> None:
         rule = choice("welfare", welfare, WELFARE_RULES) if isinstance(welfare, str) else None
         u = None if utilities is None else exact.as_array(utilities, "utilities")
@@ -75,6 +84,8 @@ class Game(Displayed):
             assert w is not None
             payoffs = np.broadcast_to(exact.narrow(w - min(w.min(), 0)), (len(shape), *shape))
         self._set(payoffs, rule or w, Fraction(denominator), labels, (note,) if note else ())
+        if costs:
+            self._take_as_costs()
         if rule == "potential" and self.potential is None:
             raise InputError("welfare 'potential': this game has no exact potential; use 'sum'")
         if note:
@@ -87,6 +98,8 @@ class Game(Displayed):
         unit: Fraction,
         labels: Labels | None,
         notes: tuple[str, ...] = (),
+        costs: bool = False,
+        structure: Structure | None = None,
     ) -> None:
         payoffs.flags.writeable = False
         shape, labels = payoffs.shape[1:], labels or Labels()
@@ -97,6 +110,17 @@ class Game(Displayed):
         vars(self).update(
             shape=shape, labels=labels, payoffs=payoffs, _welfare=welfare, _denominator=unit, notes=notes
         )
+        vars(self).update(costs=costs, structure=structure)
+
+    def _take_as_costs(self) -> None:
+        if isinstance(self._welfare, str) and self._welfare == "potential":
+            raise InputError("welfare 'potential': a potential has no zero, and costs are never shifted")
+        self._set(-self.payoffs, self._welfare, self._denominator, self.labels, self.notes, costs=True)
+        if (shift := self.normalisation.shift) > 0:
+            raise InputError(
+                f"costs are never shifted, so W may not be negative, but it goes down to {-shift}; "
+                "if the numbers are negated costs, negate them"
+            )
 
     @classmethod
     def from_function(
@@ -129,6 +153,7 @@ class Game(Displayed):
         labels: Labels | None = None,
         *,
         scale: Fraction = Fraction(1),
+        costs: bool = False,
     ) -> "Game":
         """A game from tables that are exact already, such as parts of other games.
 
@@ -136,14 +161,32 @@ class Game(Displayed):
         """
         (w, *u), unit = exact.common([welfare, *utilities])
         game = cls.__new__(cls)
-        game._set(np.stack([np.broadcast_to(x, w.shape) for x in u]), w, unit / scale, labels)
+        payoffs = np.stack([np.broadcast_to(-x if costs else x, w.shape) for x in u])
+        game._set(payoffs, w, unit / scale, labels, costs=costs)
+        return game
+
+    @classmethod
+    def from_structure(cls, structure: Structure, labels: Labels | None = None) -> "Game":
+        check_size(structure.shape)
+        utilities = [structure.table(i) for i in range(len(structure.shape))]
+        game = cls.from_tables(utilities, structure.table(), labels, costs=structure.costs)
+        vars(game).update(structure=structure)
+        return game
+
+    def as_costs(self) -> "Game":
+        """The game in which the same numbers are costs."""
+        if self.costs:
+            return self
+        game = Game.__new__(Game)
+        game._set(self.payoffs, self._welfare, self._denominator, self.labels, self.notes)
+        game._take_as_costs()
         return game
 
     def with_welfare(self, rule: str) -> "Game":
         """The same payoffs with W chosen as the `potential` or the `sum`."""
-        game = Game(self.payoffs, rule, labels=self.labels)
+        game = Game(self.stated, rule, labels=self.labels)
         vars(game).update(_denominator=self._denominator, notes=self.notes)
-        return game
+        return game.as_costs() if self.costs else game
 
     @property
     def players(self) -> int:
@@ -166,9 +209,30 @@ class Game(Displayed):
         """The entry of `payoffs` that stands for a utility of 1."""
         return self.welfare.unit
 
+    @cached_property
+    def stated(self) -> Array:
+        """`payoffs` with the signs that were given."""
+        return -self.payoffs if self.costs else self.payoffs
+
     @property
     def utilities(self) -> tuple[Table, ...]:
-        return tuple(Table(u, self.unit) for u in self.payoffs)
+        return tuple(Table(u, self.unit) for u in self.stated)
+
+    @property
+    def merit(self) -> Array:
+        """W times `unit`, negated if it is a cost, so that more is better."""
+        return -self.welfare.numerators if self.costs else self.welfare.numerators
+
+    @property
+    def optima(self) -> Mask:
+        merit = self.merit
+        optima: Mask = merit == merit.max()
+        return optima
+
+    @cached_property
+    def scaled_structure(self) -> Structure | None:
+        """In the units of the tables."""
+        return self.structure and self.structure.map(lambda x: x / self.normalisation.scale)
 
     @cached_property
     def potential(self) -> Array | None:
@@ -184,12 +248,12 @@ class Game(Displayed):
     @cached_property
     def _normalised(self) -> tuple[Table, Normalisation]:
         # Lazy, because the solution concepts do not need W.
-        given, u = self._welfare, self.payoffs
+        given, u = self._welfare, self.stated
         if isinstance(given, np.ndarray):
             source, w = "supplied", given
         elif given is None and all((x == u[0]).all() for x in u[1:]):
             source, w = "common", u[0]
-        elif given != "sum" and self.potential is not None:
+        elif given != "sum" and not self.costs and self.potential is not None:
             source, w = "potential", self.potential
         else:
             source, w = "sum", u.sum(0)
@@ -207,7 +271,15 @@ class Game(Displayed):
         raise AttributeError("a Game is immutable")
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.payoffs, self._welfare, self._denominator, self.labels, self.notes
+        return (
+            self.payoffs,
+            self._welfare,
+            self._denominator,
+            self.labels,
+            self.notes,
+            self.costs,
+            self.structure,
+        )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._set(*state)
@@ -216,7 +288,8 @@ class Game(Displayed):
         """Games are equal when their normalised values are."""
         if not isinstance(other, Game):
             return NotImplemented
-        return self.welfare == other.welfare and self.utilities == other.utilities
+        ours, theirs = ((x.costs, x.welfare, x.utilities, x.scaled_structure) for x in (self, other))
+        return ours == theirs
 
     def __hash__(self) -> int:
         return hash((self.shape, *(x / self.unit for x in self.welfare.numerators.ravel()[:64].tolist())))
@@ -224,7 +297,36 @@ class Game(Displayed):
     def __repr__(self) -> str:
         if self.profiles > 200:
             return f"<Game {shape_text(self.shape)}>"
-        return f"Game({[u.strings() for u in self.utilities]}, welfare={self.welfare.strings()})"
+        costs = ", costs=True" * self.costs
+        tables = f"Game({[u.strings() for u in self.utilities]}, welfare={self.welfare.strings()}{costs})"
+        return (self.structure and self.structure.python) or tables
+
+
+def from_arrays(utilities: Iterable[Array], welfare: Array, costs: bool = False) -> Game:
+    """The game of these exact arrays, with no limit on their digits."""
+    *u, w = (
+        exact.table_of(x) if x.dtype == object else Table(exact.narrow(x), Fraction(1))
+        for x in (*utilities, welfare)
+    )
+    return Game.from_tables(u, w, costs=costs)
+
+
+def resource_game(
+    values: Any,
+    actions: Any,
+    basis: RuleLike = None,
+    utility: RuleLike = None,
+    *,
+    costs: bool = False,
+    labels: Labels | None = None,
+) -> Game:
+    """The game in which `actions[i]` lists agent i's actions, each a set of resources.
+
+    `values` is a list, whose resources count from 0, or a mapping from their names. With several bases, a
+    resource has one value for each. The default is a covering game with marginal contributions; with `costs`,
+    a congestion game with the latencies 1 and k.
+    """
+    return Game.from_structure(resources(values, actions, basis, utility, costs), labels)
 
 
 def _shape_of(u: Array | None, w: Array | None) -> Shape:

@@ -6,15 +6,20 @@ The parameters are the welfare table W and, for each player, a table g_i of her 
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
 
+from cxsearch.errors import InputError
 from cxsearch.games import exact
 from cxsearch.games.draws import Draws
+from cxsearch.games.evaluators import DEFAULT_EVALUATORS
 from cxsearch.games.exact import Array
-from cxsearch.games.game import Game
+from cxsearch.games.game import Game, from_arrays
 from cxsearch.games.invariance import Invariance
+from cxsearch.games.shapes import Shape
+from cxsearch.games.structures.rules import RuleLike, several
 from cxsearch.solvers.linear import Formula, Lin, every
 
 # `tied` may multiply W by this much before int64 would need care.
@@ -28,6 +33,10 @@ class GameClass:
     """Orders the classes from the narrowest, 0, to all games, 9. It only chooses what is shown first."""
     takes_parameters: ClassVar[bool] = False
     """Whether it is written with a colon, as in `weighted:1,3`. The object found is only a pattern."""
+    costs: ClassVar[bool] = False
+    """Whether its members' utilities and W are costs."""
+    default_evaluators: ClassVar[tuple[str, ...]] = DEFAULT_EVALUATORS
+    default_epsilon: ClassVar[Fraction | None] = Fraction(1, 10)
 
     # What the lemmas may take for granted. The contract test checks each property that a class declares.
     invariance: ClassVar[Invariance] = Invariance.NONE
@@ -39,12 +48,29 @@ class GameClass:
         """The class that has this text after its colon."""
         raise NotImplementedError
 
+    def with_rules(self, basis: RuleLike, utility: RuleLike) -> "GameClass":
+        """The class with this basis and this utility, as far as they are given."""
+        if several(basis) or several(utility):
+            raise InputError(
+                f"the class {self} has no basis and no utility rule; those go with covering, resource, "
+                "congestion and submodular"
+            )
+        return self
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What names it, on a command line and in a finding's scope."""
+        return {"class": self.name}
+
     @property
     def players_named(self) -> int:
         return 0
 
     def check(self, players: int) -> None:
         """Raise ShapeError if it is written for another number of players."""
+
+    def check_search(self, shape: Shape) -> None:
+        """Raise LimitError if its members of this shape have too many parameters."""
 
     def tied(self, i: int, welfare: Array) -> Array:
         """The part of U_i that W fixes. It is linear in W, whose entries may be numbers or unknowns."""
@@ -57,6 +83,9 @@ class GameClass:
     def conditions(self, welfare: Array, utilities: Sequence[Array]) -> Iterable[Formula]:
         """Anything else that members obey. The entries are `Lin`s, so comparing two gives a formula."""
         return ()
+
+    def drawn(self, draws: Draws) -> Game:
+        return from_arrays(*self.sample(draws), self.costs)
 
     def sample(self, draws: Draws) -> tuple[list[Array], Array]:
         """Utilities and welfare from drawn tables. This may miss the class or ε, and then it is dropped."""
@@ -79,6 +108,8 @@ class GameClass:
         return table
 
     def __contains__(self, game: Game) -> bool:
+        if game.costs != self.costs:
+            return False
         welfare = exact.roomy(game.welfare.numerators, _LARGEST_WEIGHT)
         for i, utility in enumerate(game.payoffs):
             g, axes = self.own_table(i, welfare, utility), self.own_axes(i, game.players)
@@ -93,4 +124,5 @@ class GameClass:
         return every(self.conditions(w, u)) is True
 
     def __str__(self) -> str:
-        return self.name
+        name, *rules = self.options.values()
+        return f"{name} ({'; '.join(text for texts in rules for text in texts)})" if rules else str(name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from cxsearch.errors import InputError, LimitError, ShapeError, brief
-from cxsearch.games.shapes import MAX_PLAYERS, Shape
+from cxsearch.games.shapes import MAX_AGENTS, Shape
 
 Links = tuple[tuple[int, int], ...]
 """Sorted (observer, hidden player) pairs."""
@@ -43,8 +43,8 @@ def _plain(hide: str) -> str:
             raise InputError(f"link {word}: players count from 1")
         if observer == hidden != "all":
             raise InputError(f"link {word}: a player cannot be hidden from herself")
-        if any(end != "all" and int(end) > MAX_PLAYERS for end in (observer, hidden)):
-            raise LimitError(f"link {word}: the limit is {MAX_PLAYERS} players")
+        if any(end != "all" and int(end) > MAX_AGENTS for end in (observer, hidden)):
+            raise LimitError(f"link {word}: the limit is {MAX_AGENTS} players")
         spelled.add(f"{observer}:{hidden}")
     return ",".join(sorted(spelled)) or NONE
 

@@ -9,6 +9,7 @@ import numpy as np
 from cxsearch.errors import InputError
 from cxsearch.games import exact
 from cxsearch.games.evaluators import Evaluator, EvaluatorLike, Family, parse_evaluator
+from cxsearch.games.evaluators.absent import ABSENT, no_structure
 from cxsearch.games.evaluators.single import Single
 from cxsearch.games.exact import Array, Table
 from cxsearch.games.game import Game
@@ -29,7 +30,9 @@ def _observers(game: Game, hide: HideLike) -> dict[int, tuple[int, ...]]:
 def with_proxies(game: Game, proxies: Mapping[int, Table]) -> Game:
     """The game in which each observer (counted from 0) has her proxy table for a utility."""
     utilities = [proxies.get(i, u) for i, u in enumerate(game.utilities)]
-    return Game.from_tables(utilities, game.welfare, game.labels, scale=game.normalisation.scale)
+    return Game.from_tables(
+        utilities, game.welfare, game.labels, scale=game.normalisation.scale, costs=game.costs
+    )
 
 
 def reduce(game: Game, evaluator: EvaluatorLike = "max", hide: HideLike = "1:2") -> Game:
@@ -37,11 +40,17 @@ def reduce(game: Game, evaluator: EvaluatorLike = "max", hide: HideLike = "1:2")
     f = parse_evaluator(evaluator)
     if isinstance(f, Family):
         raise InputError(f"{f.value!r} is a family of evaluators; a reduced game needs one, such as 'max'")
-    proxies = {
-        i: f.apply(Table(multisets(game.payoffs[i], hidden), game.unit), tuple(game.shape[j] for j in hidden))
-        for i, hidden in _observers(game, hide).items()
-    }
-    return with_proxies(game, proxies)
+    return with_proxies(game, {i: _proxy(game, f, i, hidden) for i, hidden in _observers(game, hide).items()})
+
+
+def _proxy(game: Game, f: Single, i: int, hidden: tuple[int, ...]) -> Table:
+    if f != ABSENT:
+        return f.apply(
+            Table(multisets(game.stated[i], hidden), game.unit), tuple(game.shape[j] for j in hidden)
+        )
+    if game.scaled_structure is None:
+        raise no_structure("this game")
+    return game.scaled_structure.table(i, hidden)
 
 
 def remarks(evaluator: Evaluator, links: Links, shape: Shape) -> list[str]:
@@ -71,7 +80,7 @@ def sorted_dominance(game: Game, hide: HideLike = "1:2") -> bool:
 def admits(family: Family, game: Game, reduced: Game, hide: HideLike = "1:2") -> bool:
     """Whether one evaluator of `family` turns `game` into `reduced`."""
     observers = _observers(game, hide)
-    if reduced.shape != game.shape or reduced.welfare != game.welfare:
+    if (reduced.shape, reduced.costs, reduced.welfare) != (game.shape, game.costs, game.welfare):
         return False
     by_length: dict[int, list[Array]] = {}
     for i, tables in enumerate(zip(game.utilities, reduced.utilities, strict=True)):
@@ -101,7 +110,7 @@ def admits(family: Family, game: Game, reduced: Game, hide: HideLike = "1:2") ->
 def aligned(reduced: Game, hide: HideLike = "1:2") -> bool:
     """Equation 21: each observer's best replies maximise W with its hidden actions maximised out."""
     for i, hidden in _observers(reduced, hide).items():
-        u, w = reduced.payoffs[i], reduced.welfare.numerators.max(hidden, keepdims=True)
+        u, w = reduced.payoffs[i], reduced.merit.max(hidden, keepdims=True)
         if ((u == u.max(i, keepdims=True)) & (w < w.max(i, keepdims=True))).any():
             return False
     return True

@@ -14,6 +14,8 @@ ShapeLike = str | Iterable[int]
 Shapes = ShapeLike | Iterable[ShapeLike]
 
 MAX_PLAYERS = 24
+MAX_AGENTS = 100
+"""The most players where no table is made."""
 MAX_PROFILES = 20_000_000
 MAX_SOLVER_PROFILES = 5_000
 MAX_SEARCH_PROFILES = 20_000
@@ -64,6 +66,27 @@ def parse_shapes(shapes: Shapes | None) -> tuple[Shape, ...]:
     return tuple(
         dict.fromkeys(map(parse_shape, [given] if given and isinstance(given[0], Integral) else given))
     )
+
+
+def parse_players(players: int | Iterable[int] | None) -> tuple[int, ...]:
+    """One number of players, several, or none."""
+    given = (
+        ()
+        if players is None
+        else players
+        if isinstance(players, Iterable) and not isinstance(players, str)
+        else [players]
+    )
+    counts = tuple(sorted({whole_number(count, "players") for count in given}))
+    if counts and counts[-1] > MAX_AGENTS:
+        raise LimitError(f"{counts[-1]:,} players asked for; the limit is {MAX_AGENTS}")
+    return counts
+
+
+def check_players(named: Sequence[Shape], players: Sequence[int]) -> None:
+    if players and any(len(shape) not in players for shape in named):
+        counts = " or ".join(map(str, players))
+        raise InputError(f"a shape is named that does not have {counts} players; leave out one of the two")
 
 
 def shapes_to_search(named: Sequence[Shape], most: int | None, default: int, players: int) -> list[Shape]:

@@ -1,35 +1,54 @@
 """Spaces of games: a class, a shape, links, and a bound on ε of Definition 4."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
 
-import numpy as np
-
 from cxsearch.discovery import instances
 from cxsearch.errors import InputError, choice
 from cxsearch.games import classes, exact
+from cxsearch.games.classes.resource import ResourceClass
+from cxsearch.games.classes.submodular import VALID, Submodular
 from cxsearch.games.draws import Draw, Draws
-from cxsearch.games.exact import Array, Number, Table, table_of
+from cxsearch.games.exact import Number, Table
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, Links, parse_coupling, parse_hide, parse_links
 from cxsearch.games.shapes import Shape, ShapeLike, parse_shape
+from cxsearch.games.structured_class import StructuredClass
+from cxsearch.games.structures.resources import Resources
+from cxsearch.games.structures.rules import RuleLike
 
 _FOUND = {c.name: c for c in sorted(instances(classes, GameClass), key=lambda c: (c.breadth, c.name))}
-CLASSES = {name: c for name, c in _FOUND.items() if not c.takes_parameters}
-"""By name, narrowest first."""
+CLASSES = {
+    name: c for name, c in _FOUND.items() if not (c.takes_parameters or isinstance(c, StructuredClass))
+}
+"""Those that a game's tables alone decide, by name, narrowest first."""
 
 
-def parse_class(name: object) -> GameClass:
+def parse_class(name: object, basis: RuleLike = None, utility: RuleLike = None) -> GameClass:
     if isinstance(name, GameClass):
-        return name
+        return name.with_rules(basis, utility)
     head, _, parameters = str(name).partition(":")
     if (found := _FOUND[choice("class", head, _FOUND)]).takes_parameters:
-        return found.with_parameters(parameters)
-    return CLASSES[choice("class", name, CLASSES)]
+        return found.with_parameters(parameters).with_rules(basis, utility)
+    return _FOUND[choice("class", name, _FOUND)].with_rules(basis, utility)
+
+
+def class_name(name: str) -> str:
+    """The plain spelling, of a class that need not have its basis."""
+    return parse_class(name).name if ":" in name else choice("class", name, _FOUND)
+
+
+def classes_of(game: Game) -> list[GameClass]:
+    """Those that it belongs to, but for the weighted ones. That of its structure comes first."""
+    own: list[GameClass] = []
+    if isinstance(game.structure, Resources):
+        own = [ResourceClass.of(game.structure.rules)]
+    elif game.structure:
+        own = [Submodular(), Submodular(VALID)]
+    return [game_class for game_class in (*own, *CLASSES.values()) if game in game_class]
 
 
 def parse_epsilon(value: Number | None) -> Fraction | None:
@@ -43,23 +62,16 @@ def parse_epsilon(value: Number | None) -> Fraction | None:
 
 def epsilon(game: Game, hide: HideLike = "1:2") -> Fraction:
     """The least ε for which each hidden player is ε-inconsequential to her observer."""
-    spreads = (np.ptp(game.payoffs[i], j) for i, j in parse_links(hide, game.players))
-    return max((exact.scalar(spread.max()) for spread in spreads), default=Fraction(0)) / game.unit
+    spreads = (Table(game.payoffs[i], game.unit).spread(j) for i, j in parse_links(hide, game.players))
+    return max(spreads, default=Fraction(0))
 
 
-def in_class(game: Game, game_class: str | GameClass) -> bool:
+def in_class(
+    game: Game, game_class: str | GameClass, basis: RuleLike = None, utility: RuleLike = None
+) -> bool:
     """Membership, with W as the common payoff or the potential."""
-    (parsed := parse_class(game_class)).check(game.players)
+    (parsed := parse_class(game_class, basis, utility)).check(game.players)
     return game in parsed
-
-
-def from_arrays(utilities: Iterable[Array], welfare: Array) -> Game:
-    """The game of these exact arrays, with no limit on their digits."""
-    *u, w = (
-        table_of(x) if x.dtype == object else Table(exact.narrow(x), Fraction(1))
-        for x in (*utilities, welfare)
-    )
-    return Game.from_tables(u, w)
 
 
 @dataclass(frozen=True)
@@ -92,6 +104,10 @@ class Space:
         _ = space.links, space.coupled
         return space
 
+    @property
+    def all_shapes_text(self) -> str:
+        return f"all of {self.players} player{'s' * (self.players > 1)}"
+
     @cached_property
     def links(self) -> Links:
         return parse_links(self.hide, self.players)
@@ -115,7 +131,7 @@ class Space:
         The built-in classes never miss, and all zeros give the game in which W is 1 everywhere.
         """
         draws = Draws(self.shape, self.coupled, self.epsilon, unit, reach, draw)
-        return from_arrays(*self.game_class.sample(draws))
+        return self.game_class.drawn(draws)
 
     def eps_of(self, game: Game) -> Fraction:
         return epsilon(game, self.coupling or self.hide)

@@ -60,7 +60,7 @@ class Evaluation:
             case t.Solutions(concept, game):
                 states = self(game).states(concept)
             case t.Optima():
-                states = self.game.welfare.numerators == self.game.welfare.numerators.max()
+                states = self.game.optima
             case t.Everything():
                 states = np.ones(self.game.shape, bool)
             case t.Members(profiles, tests):
@@ -84,7 +84,8 @@ class Evaluation:
             case t.Utility(t.Constant(player), t.Profile(a), term):
                 if (game := self._sized(term)) is None:
                     return None
-                return exact.scalar(game.payoffs[int(player) - 1].flat[a]) / game.unit
+                tables = game.payoffs if isinstance(node, t.Payoff) else game.stated
+                return exact.scalar(tables[int(player) - 1].flat[a]) / game.unit
             case t.Arithmetic(op, left, right):
                 return arithmetic(op, self(left), self(right))
             case t.Eps(links):

@@ -283,7 +283,7 @@ class _Expansion:
 
     def utility(self, node: t.Utility, bound: Bindings) -> t.Utility:
         self.player(node.player, bound)
-        return t.Utility(self(node.player, bound), self(node.profile, bound), node.game)
+        return type(node)(self(node.player, bound), self(node.profile, bound), node.game)
 
     def arithmetic(self, node: t.Arithmetic, bound: Bindings) -> t.NumberTerm:
         return self._arithmetic(node.op, self(node.left, bound), self(node.right, bound))
@@ -387,6 +387,7 @@ _RULES: dict[type, Callable[[_Expansion, Any, Bindings], t.Node]] = {
     t.Contains: _Expansion.contains,
     t.Size: _Expansion.size,
     t.Utility: _Expansion.utility,
+    t.Payoff: _Expansion.utility,
     t.Arithmetic: _Expansion.arithmetic,
     t.Extreme: lambda e, x, b: e._extreme(x.greatest, [e(term, b) for term in x.terms]),
     t.Abs: _Expansion.abs_,

@@ -203,13 +203,18 @@ class Utility(NumberTerm):
 
 
 @dataclass(frozen=True, eq=False)
+class Payoff(Utility):
+    """What the player maximises: her utility, or minus her cost."""
+
+
+@dataclass(frozen=True, eq=False)
 class Size(Counting, NumberTerm):
     states: SetTerm
 
 
 @dataclass(frozen=True, eq=False)
 class Welfare(Formal, NumberTerm):
-    """`best(S)` or `worst(S)`."""
+    """`best(S)` or `worst(S)`. Where W is a cost, the best is the least."""
 
     greatest: bool
     states: SetTerm

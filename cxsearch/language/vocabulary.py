@@ -65,7 +65,7 @@ FUNCTIONS: dict[str, list[Function]] = {
     "replies": [
         Function(
             _A | _I | _X,
-            "{b for b in line(a, i) if U(i, b, X) == max(U(i, c, X) for c in line(a, i))}",
+            "{b for b in line(a, i) if payoff(i, b, X) == max(payoff(i, c, X) for c in line(a, i))}",
             _IN_G,
             Invariance.ACTIONS | Invariance.SHIFTS,
         )
@@ -75,6 +75,7 @@ FUNCTIONS: dict[str, list[Function]] = {
     "actions": [Function(_I, s.Actions)],
     "W": [Function(_A, t.WelfareAt)],
     "U": [Function(_I | _A | _X, t.Utility, _IN_G)],
+    "payoff": [Function(_I | _A | _X, t.Payoff, _IN_G)],
     "eps": [Function({"links": LinksText}, t.Eps)],
     "len": [Function(_S, t.Size), Function({"S": s.RangeTerm}, s.RangeSize)],
     "best": [Function(_S, partial(t.Welfare, True))],
@@ -84,13 +85,15 @@ FUNCTIONS: dict[str, list[Function]] = {
     "poa": [Function(_X, "worst(pne(X)) / best(A)", _IN_G)],
     "pos": [Function(_X, "best(pne(X)) / best(A)", _IN_G)],
     "regret": [
-        Function(_A | _X, "max(U(i, b, X) - U(i, a, X) for i in N for b in line(a, i))", _IN_G, _BY_GAINS)
+        Function(
+            _A | _X, "max(payoff(i, b, X) - payoff(i, a, X) for i in N for b in line(a, i))", _IN_G, _BY_GAINS
+        )
     ],
     "gap": [
         Function(
             _X,
-            "min(U(i, a, X) - U(i, b, X) for i in N for a in A "
-            "if all(U(i, a, X) >= U(i, c, X) for c in line(a, i)) for b in line(a, i) if b != a)",
+            "min(payoff(i, a, X) - payoff(i, b, X) for i in N for a in A "
+            "if all(payoff(i, a, X) >= payoff(i, c, X) for c in line(a, i)) for b in line(a, i) if b != a)",
             _IN_G,
             _BY_GAINS,
         )

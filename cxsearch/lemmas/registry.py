@@ -11,11 +11,12 @@ from cxsearch.lemmas.one_sided import OneSided
 from cxsearch.lemmas.path import Path
 from cxsearch.lemmas.quality import Nonnegative, UnitDenominator
 from cxsearch.lemmas.relabelling import Relabelling, TwinPlayers
+from cxsearch.lemmas.two_actions import TwoActions
 from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question
 
 RELABELLING, PATH, LOSS_BOUND = Relabelling(), Path(), LossBound()
-COPYING, ENVELOPE = Copying(), Envelope()
+COPYING, ENVELOPE, TWO_ACTIONS = Copying(), Envelope(), TwoActions()
 
 AS_LABELLED: tuple[Lemma, ...] = (Gauge(), CommonPayoff(), UnitDenominator(), OneSided())
 """For a query about one given game, whose actions must keep their numbers."""
@@ -24,7 +25,7 @@ IN_QUERIES = (*ONE_CASE, TwinPlayers(), PATH, LOSS_BOUND)
 """In the order in which they act."""
 _FLOORS = (Nonnegative(), LOSS_BOUND)
 
-LEMMAS = {lemma.name: lemma for lemma in (*IN_QUERIES, *_FLOORS, COPYING, ENVELOPE)}
+LEMMAS = {lemma.name: lemma for lemma in (*IN_QUERIES, *_FLOORS, COPYING, ENVELOPE, TWO_ACTIONS)}
 
 
 def parse_without(given: str | Iterable[str] | None) -> frozenset[str]:

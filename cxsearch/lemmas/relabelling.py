@@ -13,8 +13,8 @@ class Relabelling(Lemma):
     name = "relabelling"
     says = (
         "The class, the evaluator and the terms treat a player's actions alike, so her actions may be "
-        "renumbered. Profile 0 is taken to be an optimum, unless action 0 has a meaning of its own. Her "
-        "other actions are numbered by the path, if there is one, and otherwise by falling welfare against "
+        "renumbered. Profile 0 is taken to have the greatest W, unless action 0 has a meaning of its own. "
+        "Her other actions are numbered by the path, if there is one, and otherwise by falling W against "
         "profile 0."
     )
 

@@ -6,12 +6,14 @@ from fractions import Fraction
 from math import inf
 
 from cxsearch.games.evaluators import name_of
+from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
+from cxsearch.problem.anarchy import Price
 from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
 from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.found import Found
 from cxsearch.problem.proof import Exclusion, Proof
-from cxsearch.problem.question import Question
+from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Extremum, Verdict
 from cxsearch.problem.statement import Statement
 from cxsearch.problem.subjects import uses_evaluator
@@ -93,6 +95,59 @@ def verdict(statement: Statement, shapes: int, evidence: Sequence[Evidence], fou
         engine=found.engine if found else None,
         instance=found.instance if found else None,
         proof=Proof.of(parts) if parts else None,
+    )
+
+
+_BY_TWO_ACTIONS = Proof(("two-actions",), None, False)
+
+
+def priced(question: Question, price: Price | None) -> Extremum:
+    """The price has a proof that the checker has accepted, and a game that meets it."""
+    if price is None:
+        return Extremum.of(question, notes=("the linear program was not solved in the time allowed",))
+    return Extremum.of(
+        question,
+        price=price,
+        witness=price.game and Witness(price.game),
+        engine="simplex",
+        value=price.value,
+        bound=price.value,
+        extremum=price.value,
+        attained=None if price.value is None else True,
+        unbounded=price.value is None,
+        proof=_BY_TWO_ACTIONS,
+    )
+
+
+def verdict_of_prices(
+    statement: Statement, cases: Sequence[tuple[Question, Extremum, Fraction, bool]]
+) -> Verdict:
+    """Each case has the claim's question, the worst price, the bound claimed, and whether that is strict."""
+    (evaluator,), prices = statement.evaluators, tuple(result for _, result, _, _ in cases)
+    known = Verdict(
+        statement=statement,
+        evaluator=name_of(evaluator) if uses_evaluator(statement.claim) else None,
+        verdict="unrefuted",
+        searched=tuple(result.shape for result in prices),
+        prices=prices,
+    )
+    for question, result, bound, strict in cases:
+        if result.price is None:
+            known = replace(known, notes=result.notes)
+            continue
+        margin = -inf if result.value is None else result.question.sense.signed(result.value - bound)
+        if margin > 0 or (margin == 0 and not strict):
+            known = replace(
+                known, proved=(*known.proved, result.shape), price=result.price, proof=_BY_TWO_ACTIONS
+            )
+            continue
+        witness = result.witness and Witness(Game.from_structure(result.price.beyond(bound)))
+        if witness and question.value(witness) is None:
+            raise AssertionError("the game of a price of anarchy does not refute the claim that it breaks")
+        refuted = replace(known, verdict="refuted", shapes=(result.shape,), price=result.price, proof=None)
+        return replace(refuted, question=question, witness=witness, engine=result.engine)
+    return replace(
+        known, verdict="proved" if known.proved == known.searched else "unrefuted", shapes=known.searched
     )
 
 

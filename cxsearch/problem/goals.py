@@ -52,6 +52,9 @@ def capped(question: Question) -> t.Compare | None:
 
 def steered(question: Question) -> t.Quality | None:
     """The Q whose smallness makes a witness: the objective, or the one that a claim's witness must cap."""
+    # What is known of a small Q is about welfare that falls, and not about costs.
+    if question.space.game_class.costs:
+        return None
     cap = None if question.objective else capped(question)
     term = cap.left if cap else question.objective
     return term if isinstance(term, t.Quality) else None

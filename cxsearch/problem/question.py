@@ -8,6 +8,7 @@ from typing import TypeVar
 from cxsearch.concepts.quality import Failure, check_certifiable
 from cxsearch.errors import ShapeError
 from cxsearch.games.evaluators import MAX, Evaluator, Family, name_of
+from cxsearch.games.evaluators.absent import ABSENT, no_structure
 from cxsearch.games.evaluators.single import Custom, Single
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
@@ -16,6 +17,7 @@ from cxsearch.games.links import Links, hidden_shapes, parse_links, players_name
 from cxsearch.games.reduction import admits, remarks
 from cxsearch.games.shapes import Shape, shape_text
 from cxsearch.games.space import Space
+from cxsearch.games.structured_class import StructuredClass
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.language.expand import expand
@@ -76,6 +78,8 @@ class Question:
                     f'write reduced("max", "{node.hide}")'
                 )
         for f, links in self.reductions:
+            if f == ABSENT and not isinstance(space.game_class, StructuredClass):
+                raise no_structure(f"the class {space.game_class}")
             if isinstance(f, Single):
                 for hidden in hidden_shapes(links, space.shape).values():
                     f.check(hidden)
@@ -84,6 +88,7 @@ class Question:
 
     def check(self) -> "Question":
         """Refuse an index that is out of range, and a subject that is too large once it is written out."""
+        self.space.game_class.check_search(self.space.shape)
         for tree in self.subject.trees:
             self.expanded(tree)
         return self
@@ -102,8 +107,18 @@ class Question:
 
     @property
     def remarks(self) -> list[str]:
-        """In what ways its evaluators fall short of Definition 1."""
-        return [remark for f, links in self.reductions for remark in remarks(f, links, self.space.shape)]
+        """In what ways its evaluators fall short of Definition 1, and what else may surprise."""
+        found = [remark for f, links in self.reductions for remark in remarks(f, links, self.space.shape)]
+        if self.space.game_class.costs and isinstance(self.objective, t.Quality):
+            found.append(
+                f"with costs a greater Q is worse; for the worst game, maximize {self.objective_text}"
+            )
+        return found
+
+    @property
+    def objective_text(self) -> str:
+        assert isinstance(self.subject, Objective)
+        return self.subject.source.text
 
     @property
     def evaluator_name(self) -> str | None:
@@ -138,7 +153,8 @@ class Question:
         """What is minimised; None for a claim. If certified, Q is bounded by its concept's envelope."""
         if not isinstance(self.subject, Objective):
             return None
-        return enveloped(self.subject.term) if self.certified else self.subject.term
+        bounded = self.certified and not self.space.game_class.costs
+        return enveloped(self.subject.term) if bounded else self.subject.term
 
     @property
     def bounds_objective(self) -> bool:
@@ -147,6 +163,8 @@ class Question:
 
     def enveloped(self) -> "Question":
         """The question of an upper bound on the objective that goes by best replies, if there is one."""
+        if self.space.game_class.costs:
+            return self
         if not isinstance(self.subject, Objective) or enveloped(self.subject.term) == self.objective:
             return self
         return replace(self, subject=replace(self.subject, term=enveloped(self.subject.term)))

@@ -9,6 +9,8 @@ from cxsearch.display import Displayed
 from cxsearch.games.game import Game
 from cxsearch.games.ladder import Instance
 from cxsearch.games.shapes import Shape
+from cxsearch.games.structures.structure import Structure
+from cxsearch.problem.anarchy import Price
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.sense import Sense
@@ -23,6 +25,8 @@ class Result(Displayed):
     """What found the witness."""
     instance: Instance | None = None
     """The ladder that the witness was made from, if any."""
+    price: Price | None = None
+    """The price of anarchy for all shapes that the result comes from, if any."""
     finding: Path | None = None
     unsaved: str | None = None
     """Why the witness or the proof could not be archived."""
@@ -41,8 +45,18 @@ class Result(Displayed):
         return self.question
 
     @property
+    def priced(self) -> "Extremum | None":
+        """The result whose question `price` answers."""
+        return None
+
+    @property
     def game(self) -> Game | None:
         return self.witness.game if self.witness else None
+
+    @property
+    def structure(self) -> Structure | None:
+        """The witness's resources or set function, which it has even if it is too large for tables."""
+        return self.game.structure if self.game else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +99,19 @@ class Extremum(Answer):
         return (Minimum if question.sense is Sense.LEAST else Maximum)(question=question, **fields)
 
     @property
+    def priced(self) -> "Extremum | None":
+        return self if self.price else None
+
+    @property
+    def all_shapes(self) -> bool:
+        """Whether the bound is proved for all numbers of actions. `shape` is then the witness's."""
+        return self.price is not None
+
+    @property
+    def structure(self) -> Structure | None:
+        return self.price.structure if self.price else super().structure
+
+    @property
     def objective(self) -> Objective:
         assert isinstance(self.question.subject, Objective)
         return self.question.subject
@@ -110,7 +137,7 @@ class Extremum(Answer):
     @property
     def loss(self) -> Fraction | None:
         """1 − Q in units of ε, for the `furthest` Q. None for any other objective."""
-        q = self.furthest if self.objective.quality else None
+        q = self.furthest if self.objective.quality and not self.question.space.game_class.costs else None
         return (1 - q) / self.epsilon if q is not None and self.epsilon else None
 
     def reaches(self, target: Fraction) -> bool | None:
@@ -196,6 +223,23 @@ class Verdict(Result):
     sampling: Sampling = Sampling()
     constructions: tuple[tuple[Fraction, bool], ...] = ()
     """For each parameter value tried, whether the catalogue's game is a witness."""
+
+    prices: tuple[Extremum, ...] = ()
+    """For each number of players, the price of anarchy that the claim bounds, where all shapes were asked."""
+
+    @property
+    def priced(self) -> Extremum | None:
+        return next((x for x in self.prices if x.price and x.price is self.price), None)
+
+    @property
+    def all_shapes(self) -> bool:
+        """Whether it is proved for all numbers of actions. `shapes` then gives the numbers of players."""
+        return bool(self.prices) and self.verdict == "proved"
+
+    @property
+    def structure(self) -> Structure | None:
+        refuting = self.price if self.verdict == "refuted" and not self.game else None
+        return refuting.structure if refuting else super().structure
 
     @property
     def cross_checked(self) -> bool:

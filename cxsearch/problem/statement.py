@@ -13,14 +13,16 @@ from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, parse_evalu
 from cxsearch.games.exact import Number
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, parse_coupling, parse_hide
-from cxsearch.games.shapes import Shape, parse_shapes
+from cxsearch.games.shapes import Shape, parse_players, parse_shapes
 from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.question import Question, players_needed
 from cxsearch.problem.subjects import Claim, Condition, Predicate, uses_evaluator
 
 _KEYS = (
     *("name", "description", "claim", "exists", "assume", "let", "expect"),
     *("class", "evaluators", "hide", "coupling", "epsilon", "shapes", "construction", "without"),
+    *("basis", "utility", "players"),
 )
 _SINGULAR = {"evaluator": "evaluators", "shape": "shapes"}
 
@@ -40,7 +42,8 @@ class Construction:
 class Statement:
     claim: Claim
     game_class: GameClass = parse_class("potential")  # noqa: RUF009
-    evaluators: tuple[Evaluator, ...] = parse_evaluators(None)
+    evaluators: tuple[Evaluator, ...] = ()
+    """None means those of the class."""
     hide: str = "1:2"
     epsilon: Fraction | None = None
     shapes: tuple[Shape, ...] = ()
@@ -50,6 +53,12 @@ class Statement:
     without: tuple[str, ...] = ()
     """The lemmas that its proof may not use."""
     coupling: str | None = None
+    players: tuple[int, ...] = ()
+    """In place of shapes: the numbers of players for which it is claimed of all shapes."""
+
+    @property
+    def all_evaluators(self) -> tuple[Evaluator, ...]:
+        return parse_evaluators(self.evaluators, self.game_class.default_evaluators)
 
     @property
     def name(self) -> str:
@@ -62,7 +71,7 @@ class Statement:
     def question(self, shape: Shape) -> Question:
         """For a statement with one evaluator."""
         (evaluator,) = self.evaluators
-        space = Space.parse(self.game_class, shape, self.epsilon, self.hide, self.coupling)
+        space = Space(self.game_class, shape, self.epsilon, self.hide, self.coupling)
         return Question(self.claim, space, evaluator, frozenset(self.without))
 
     def unnamed(self) -> "Statement":
@@ -73,6 +82,8 @@ class Statement:
         *,
         assume: str | Predicate | None = None,
         game_class: str | GameClass | None = None,
+        basis: RuleLike = None,
+        utility: RuleLike = None,
         epsilon: Number | None = None,
         evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
         hide: HideLike | None = None,
@@ -86,17 +97,18 @@ class Statement:
         varied = replace(
             self,
             claim=self.claim.assuming(assume),
-            game_class=self.game_class if game_class is None else parse_class(game_class),
+            game_class=parse_class(self.game_class if game_class is None else game_class, basis, utility),
             epsilon=self.epsilon if epsilon is None else parse_epsilon(epsilon),
             hide=self.hide if hide is None else parse_hide(hide),
             coupling=self.coupling if coupling is None else parse_hide(coupling),
         )
         varied = varied if varied == self else varied.unnamed()
-        evaluators = parse_evaluators(evaluator) if evaluator not in (None, (), []) else self.evaluators
+        evaluators = parse_evaluators(evaluator) if evaluator not in (None, (), []) else varied.all_evaluators
         if not uses_evaluator(varied.claim):
             return [replace(varied, evaluators=(MAX,))]
         return [
-            replace(varied if f in self.evaluators else varied.unnamed(), evaluators=(f,)) for f in evaluators
+            replace(varied if f in self.all_evaluators else varied.unnamed(), evaluators=(f,))
+            for f in evaluators
         ]
 
 
@@ -136,11 +148,13 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
     test, assume = table.get("claim", table.get("exists")), table.get("assume")
     name = str(table.get("name", stem))
     claim = Claim(Condition.parse(test, let), Condition.parse(assume, let), "exists" in table, name)
-    hide = table.get("hide", "1:2")
+    hide, evaluators = table.get("hide", "1:2"), _listed(table.get("evaluators", []))
+    if "players" in table and "shapes" in table:
+        raise InputError("give shapes, or players for all shapes, but not both")
     return Statement(
         claim,
-        parse_class(table.get("class", "potential")),
-        parse_evaluators(_listed(table.get("evaluators", []))),
+        parse_class(table.get("class", "potential"), table.get("basis"), table.get("utility")),
+        parse_evaluators(evaluators, ()),
         parse_hide(hide),
         parse_epsilon(table.get("epsilon")),
         parse_shapes(_listed(table.get("shapes", []))),
@@ -149,6 +163,7 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         _construction(table["construction"], claim, let) if "construction" in table else None,
         tuple(map(str, _listed(table.get("without", [])))),
         parse_coupling(table.get("coupling")),
+        parse_players(table.get("players")),
     )
 
 

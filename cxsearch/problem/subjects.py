@@ -161,7 +161,7 @@ class Objective:
     def value(self, evaluation: Evaluation) -> Fraction | None:
         """What is minimised. Where best replies are all that is known, Q is bounded by its envelope."""
         if (function := self.source.function) is None:
-            term = enveloped(self.term) if evaluation.failure.certified else self.term
+            term = enveloped(self.term) if evaluation.failure.enveloped else self.term
             value: Fraction | None = evaluation(expand(term, evaluation.game.shape))
             return value
         answer = function(evaluation.game)

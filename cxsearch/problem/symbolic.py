@@ -12,6 +12,7 @@ from cxsearch.games import exact
 from cxsearch.games.exact import Array, table_of
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Shape
+from cxsearch.games.structures.structure import Structure
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _TERM = re.compile(r"([-+]?)(?:(\d+)|(?:(\d+)\*)?(eps|delta))(?:/([1-9]\d*))?")
@@ -160,6 +161,9 @@ class SymbolicGame:
     """Empty if δ plays no part."""
     low: frozenset[int] = frozenset()
     """The profiles at which W is 0, but might as well be a little more."""
+    structure: Structure | None = None
+    """What the tables are made from, with entries like theirs."""
+    costs: bool = False
 
     def small_delta(self, eps: Fraction) -> Fraction:
         """A δ that is allowed."""
@@ -167,11 +171,13 @@ class SymbolicGame:
 
     def at(self, eps: Fraction, delta: Fraction | None = None) -> Game:
         delta = self.small_delta(eps) if delta is None else delta
+        if self.structure:
+            return Game.from_structure(self.structure.map(lambda x: x.at(eps, delta)))
         welfare, *utilities = (
             table_of(np.array([x.at(eps, delta) for x in table], object).reshape(self.shape))
             for table in self.tables
         )
-        return Game.from_tables(utilities, welfare)
+        return Game.from_tables(utilities, welfare, costs=self.costs)
 
     def texts(self) -> list[Array]:
         """W and the utilities as expressions."""

@@ -9,13 +9,14 @@ from uuid import uuid4
 
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.shapes import shape_text, shapes_text
-from cxsearch.lemmas.registry import LEMMAS
+from cxsearch.lemmas.registry import LEMMAS, TWO_ACTIONS
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Extremum, Result, Verdict
 from cxsearch.problem.sense import Sense
 from cxsearch.problem.subjects import ALWAYS, Claim, Objective, uses_evaluator
+from cxsearch.proofs.anarchy import wording
 from cxsearch.text import visible
 
 
@@ -27,13 +28,15 @@ def export(result: Result, folder: Path) -> Path:
         for part in result.proof.parts
         for name, case in zip(_names(part), part.cases, strict=True)
     }
-    texts["README.md"] = "\n".join(_page(result)) + "\n"
-    question = result.question if isinstance(result, Extremum) else result.proof.parts[-1].question
+    prices = [x for x in getattr(result, "prices", [result]) if x.price]
+    texts["README.md"] = "\n".join(_certificates(prices) if prices else _page(result)) + "\n"
+    last = prices[-1] if prices else result if isinstance(result, Extremum) else result.proof.parts[-1]
+    question = last.question
     words = [
         _title(question)[:40],
-        question.space.game_class,
+        str(question.space.game_class)[:40],
         name_of(question.evaluator)[:20],
-        shape_text(question.space.shape),
+        f"{question.space.players} players" if prices else shape_text(question.space.shape),
     ]
     name = re.sub("[^a-z0-9]+", "-", "-".join(map(str, words)).lower()).strip("-")
     target = folder / f"{name}-{sha256(repr(texts).encode()).hexdigest()[:8]}"
@@ -69,6 +72,27 @@ def _code(text: str) -> str:
     return "`" + visible(text).replace("`", "'") + "`"
 
 
+def _certificates(results: list[Extremum]) -> Iterator[str]:
+    yield from ("# A price of anarchy", "", "No solver takes part. The checker verifies the finding.")
+    for result in results:
+        assert result.price is not None
+        price = result.price
+        yield from ("", f"## {price.players} agents", "", _code(wording.setting(result.question, price)))
+        yield from (
+            "",
+            wording.conclusion(price),
+            *(f"    {line}" for line in ("", *wording.rule(price))),
+            "",
+        )
+        yield from (f"    {wording.inequality(price)}", f"    with {wording.multipliers(price)}", "")
+        yield from (
+            wording.reason(price),
+            "",
+            *(f"    {x.multiplier} × {wording.step_text(x)}" for x in price.steps),
+        )
+    yield from ("", "## What it assumes", "", f"- **{TWO_ACTIONS.name}.** {TWO_ACTIONS.says}")
+
+
 def _page(result: Result) -> Iterator[str]:
     assert result.proof is not None
     proof, question = result.proof, result.proof.parts[0].question
@@ -97,7 +121,7 @@ def _page(result: Result) -> Iterator[str]:
 
 def _scope(question: Question) -> Iterator[str]:
     space, subject = question.space, question.subject
-    yield f"- Class: {space.game_class}, with real payoffs, W ≥ 0 and max W = 1."
+    yield f"- Class: {_code(str(space.game_class))}, with real payoffs, W ≥ 0 and max W = 1."
     yield f"- Links (observer:hidden): {space.hide}."
     over = f", over the links {space.coupling}" if space.coupling else ""
     yield f"- ε: {'any' if space.epsilon is None else f'at most {space.epsilon}'}{over}."

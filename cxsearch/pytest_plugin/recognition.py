@@ -38,6 +38,9 @@ _SCOPE = {
     "hide": r"(?:\d+|all):(?:\d+|all).*",
 }
 _OTHER_KEYS = (
+    "basis",
+    "utility",
+    "players",
     "name",
     "description",
     "assume",

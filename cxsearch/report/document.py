@@ -4,7 +4,8 @@ import shlex
 from base64 import b64encode
 from dataclasses import dataclass, replace
 
-from cxsearch.archive.entry import PROVED_KINDS, Entry
+from cxsearch.archive.certificate_finding import CertificateFinding
+from cxsearch.archive.entry import PROVED_KINDS, THEOREMS, Entry
 from cxsearch.archive.finding import Finding
 from cxsearch.archive.formula_finding import FormulaFinding
 from cxsearch.archive.index import COLUMNS, cells, describe, in_order, table
@@ -13,6 +14,7 @@ from cxsearch.archive.recheck import recheck
 from cxsearch.archive.store import Archive
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.errors import InputError
+from cxsearch.games.structures.resources import Resources
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Extremum
 from cxsearch.report.entries import concept_in, sections_of
@@ -21,6 +23,7 @@ from cxsearch.report.formulas import formula_picture
 from cxsearch.report.frontier import by_objective, frontier_picture
 from cxsearch.report.notebook import filled
 from cxsearch.report.reply_graph import reply_picture
+from cxsearch.report.resource_picture import can_draw, resource_picture
 from cxsearch.report.wording import loss_text
 from cxsearch.text import visible
 
@@ -41,7 +44,7 @@ class _Entry:
     heading: str
     facts: list[str]
     sections: list[Section]
-    picture: str | None
+    pictures: list[str]
     command: str
 
 
@@ -78,7 +81,7 @@ def report(archive: Archive) -> Report:
         )
         for title, group in by_objective(minima).items()
     ]
-    tables = {kind: table(kind, findings) for kind in ("formula", "construction", "proof")}
+    tables = {kind: table(kind, findings) for kind in THEOREMS}
     html = filled(
         "report.html",
         problems=list(map(visible, problems)),
@@ -156,15 +159,31 @@ def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
     facts += [f"not checked: {note}" for note in unchecked]
     # A leading dash would be read as an option.
     path = f"./{finding.path}" if str(finding.path).startswith("-") else str(finding.path)
-    words, sections, picture = ["cxsearch", "findings", "check", path], sections_of(finding), None
+    words, sections, pictures = ["cxsearch", "findings", "check", path], sections_of(finding), []
+    made = (
+        finding.price.structure
+        if isinstance(finding, CertificateFinding)
+        else finding.game.structure
+        if isinstance(finding, Finding)
+        else None
+    )
+    if isinstance(made, Resources) and can_draw(made):
+        pictures.append(resource_picture([(f"links {finding.space.hide}", made)], "svg"))
     if isinstance(finding, Finding):
         facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
         if finding.failure.reduced:
-            picture = _inline(reply_picture(finding.failure, "svg", concept_in(finding)))
+            pictures.append(reply_picture(finding.failure, "svg", concept_in(finding)))
     elif isinstance(finding, FormulaFinding):
-        picture = _inline(formula_picture([finding.result], "svg"))
+        pictures.append(formula_picture([finding.result], "svg"))
     words += ["--prove"] * (finding.kind in PROVED_KINDS)
-    return _Entry(anchor, visible(heading), list(map(visible, facts)), sections, picture, shlex.join(words))
+    return _Entry(
+        anchor,
+        visible(heading),
+        list(map(visible, facts)),
+        sections,
+        list(map(_inline, pictures)),
+        shlex.join(words),
+    )
 
 
 def _inline(svg: bytes) -> str:

@@ -1,5 +1,6 @@
 """Why a failure does what it does to a game, as parts that the terminal and HTML lay out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,11 +14,13 @@ from cxsearch.concepts.registry import parse_concept
 from cxsearch.concepts.solutions import best_replies
 from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
 from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text
+from cxsearch.formats.structures import listings
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from, parse_links
 from cxsearch.games.reduction import multisets
+from cxsearch.games.structures.structure import Structure
 from cxsearch.language.tree import Quotient, Solutions
 from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import terms
@@ -41,7 +44,15 @@ class Section:
     matrices: tuple[tuple[Matrix, ...], ...] = ()
 
 
-def game_section(game: Game) -> Section:
+def structure_sections(structure: Structure | None, text: Callable[[Any], str] = str) -> list[Section]:
+    return [Section(*listing) for listing in listings(structure, text)] if structure else []
+
+
+def game_sections(game: Game) -> list[Section]:
+    return [*structure_sections(game.structure), _tables(game)]
+
+
+def _tables(game: Game) -> Section:
     """W and the utilities, or a summary of a large game."""
     tables = tuple(map(tuple, game_matrices(game))) if game.profiles <= MAX_SHOWN else ()
     if not 0 < sum(map(len, tables)) <= _SHOWN_MATRICES:
@@ -108,7 +119,7 @@ def _situation(failure: Failure, observers: Observers) -> str:
 
 
 def _sorted_texts(game: Game, i: int, hidden: tuple[int, ...]) -> Array:
-    rows = texts(Table(np.sort(multisets(game.payoffs[i], hidden)), game.unit))
+    rows = texts(Table(np.sort(multisets(game.stated[i], hidden)), game.unit))
     joined = ["{" + ", ".join(row) + "}" for row in rows.reshape(-1, rows.shape[-1])]
     return np.array(joined, object).reshape(rows.shape[:-1])
 
@@ -140,7 +151,7 @@ def _replies(game: Game, i: int, best: Mask, line: Table | None, letter: str) ->
     text += f" or {len(actions) - 3:,} more" if len(actions) > 3 else ""
     if line is None or game.profiles <= MAX_SHOWN:
         return text
-    return f"{text} ({indexed(letter, i)} = {line.max()})"
+    return f"{text} ({indexed(letter, i)} = {line[actions[0]]})"
 
 
 def _path(failure: Failure, concept: Concept) -> Section:
@@ -148,9 +159,9 @@ def _path(failure: Failure, concept: Concept) -> Section:
     if steps is None:
         return Section("The reduced game is too large to trace a path from the optimum.")
     if not steps:
-        w = failure.game.welfare.numerators
+        w, harmless = failure.game.merit, "No cost is added" if failure.game.costs else "No welfare is lost"
         if states is not None and states.any() and w[states].min() == w.max():
-            return Section(f"No welfare is lost under {concept.name.upper()}.")
+            return Section(f"{harmless} under {concept.name.upper()}.")
         return Section("No best-reply path leads from the optimum to a worse state of this set.")
     rows = [_step(failure.game, step) for step in steps]
     if len(rows) > _SHOWN_STEPS:

@@ -13,7 +13,7 @@ from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question
 from cxsearch.problem.symbolic import SymbolicGame
-from cxsearch.report.explanation import Section
+from cxsearch.report.explanation import Section, structure_sections
 from cxsearch.report.figure import COLOURS, canvas, encoded, wrapped
 from cxsearch.report.wording import (
     MAX_SHOWN,
@@ -66,10 +66,10 @@ def sections(result: Piecewise) -> list[Section]:
     ]
     # At ε = 0 the witness is seldom more than a game in which nothing goes wrong.
     shown = [p for p in result.pieces if p.game and (p.interval.high != 0 or len(result.pieces) == 1)]
-    return found + [_witness(piece, piece.game, result.question) for piece in shown if piece.game]
+    return found + [x for piece in shown if piece.game for x in _witness(piece, piece.game, result.question)]
 
 
-def _witness(piece: Piece, game: SymbolicGame, question: Question) -> Section:
+def _witness(piece: Piece, game: SymbolicGame, question: Question) -> list[Section]:
     limits = [printed(str(limit)) for limit in game.delta_below]
     delta = (" and 0 < δ < " + ("{}" if len(limits) == 1 else "min({})").format(", ".join(limits))) * bool(
         limits
@@ -78,12 +78,14 @@ def _witness(piece: Piece, game: SymbolicGame, question: Question) -> Section:
     reach += " Q =" if value_name(question) == "Q" else " the value"
     heading = f"For {printed(str(piece.interval))}{delta}, this game {reach} {printed(str(piece.extremum))}"
     heading += " as δ goes to 0." if limits and not piece.attained else "."
+    if game.structure:
+        return [Section(heading), *structure_sections(game.structure, lambda x: printed(str(x)))]
     example = game.at(piece.interval.middle)
     if example.profiles > MAX_SHOWN:
-        return Section(f"{heading} It is too large to show; --json has its tables.")
+        return [Section(f"{heading} It is too large to show; --json has its tables.")]
     tables = [np.vectorize(printed, [object])(table) for table in game.texts()]
     heading += f" {arrangement_text(example)}" + " A * only has to be low, and 0 will do." * bool(game.low)
-    return Section(heading, matrices=tuple(map(tuple, named_matrices(example, tables))))
+    return [Section(heading, matrices=tuple(map(tuple, named_matrices(example, tables))))]
 
 
 def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:

@@ -18,7 +18,7 @@ from cxsearch.problem.results import Extremum
 from cxsearch.problem.sense import Sense
 from cxsearch.report.figure import COLOURS, MARKERS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.graphs import graphs_picture
-from cxsearch.report.wording import scope_text, subject_text
+from cxsearch.report.wording import scope_text, shape_of, subject_text
 from cxsearch.text import visible
 
 if TYPE_CHECKING:
@@ -53,8 +53,14 @@ def frontier_csv(results: Sequence[Extremum]) -> str:
         writer.writerow(
             [
                 *((q.measure, q.concept) if (q := objective.quality) else (None, None)),
-                *(space.game_class, space.hide),
-                *(_inert(where), _inert(r.evaluator or ""), shape_text(r.shape), space.profiles, *values),
+                *(_inert(str(space.game_class)), space.hide),
+                *(
+                    _inert(where),
+                    _inert(r.evaluator or ""),
+                    shape_of(r),
+                    None if r.all_shapes else space.profiles,
+                    *values,
+                ),
                 *(None if r.attained is None else str(r.attained).lower(), _inert(str(r.finding or ""))),
                 *(None if x is None else _point(x) for x in values),
                 None if r.loss is None else _point(r.loss),

@@ -5,10 +5,9 @@ from itertools import groupby
 from math import cos, pi, sin
 from typing import TYPE_CHECKING
 
-from cxsearch.games.shapes import shape_text
 from cxsearch.problem.results import Extremum
 from cxsearch.report.figure import COLOURS, canvas, encoded, wrapped
-from cxsearch.report.wording import loss_text, subject_text
+from cxsearch.report.wording import loss_text, shape_of, subject_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +30,7 @@ def graphs_picture(results: Sequence[Extremum], format: str) -> bytes:
             first, panel = row[0], figure.add_subfigure(grid[k])
             words = [
                 first.evaluator,
-                shape_text(first.shape),
+                shape_of(first),
                 f"ε ≤ {first.epsilon}" * (first.epsilon is not None),
             ]
             panel.suptitle(wrapped(", ".join(filter(None, words)), 100), x=0.01, ha="left", fontsize=9)

@@ -13,19 +13,28 @@ from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.results import Extremum
+from cxsearch.report import anarchy
 from cxsearch.report.explanation import concept_of
-from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows, show_terms
+from cxsearch.report.terminal import (
+    show_explanation,
+    show_game,
+    show_heading,
+    show_result,
+    show_rows,
+    show_terms,
+)
 from cxsearch.report.wording import (
     decimal,
-    game_json,
     loss_text,
     proof_json,
     proof_text,
     scope_text,
     sentence,
+    shape_of,
     subject_text,
     under,
     value_name,
+    witness_json,
 )
 from cxsearch.text import printed
 
@@ -39,10 +48,13 @@ def as_json(result: Extremum, target: Fraction | None = None) -> dict[str, Any]:
         "hide": space.hide,
         "coupling": space.coupling or space.hide,
         "evaluator": result.evaluator,
+        **space.game_class.options,
+        "players": space.players,
         "shape": list(result.shape),
+        "all_shapes": result.all_shapes,
         "epsilon": exact.text(result.epsilon),
         "value": exact.text(result.value),
-        "game": game_json(result.game),
+        "game": witness_json(result),
         "finding": result.finding and str(result.finding),
         sense.bound: exact.text(result.bound),
         sense.extremum: exact.text(result.extremum),
@@ -56,12 +68,19 @@ def as_json(result: Extremum, target: Fraction | None = None) -> dict[str, Any]:
         "proof": proof_json(result.proof),
         "notes": list(result.notes),
     }
+    document |= anarchy.as_json(result)
     return document if target is None else document | {"reaches": result.reaches(target)}
 
 
 def show_witnesses(console: Console, results: Sequence[Extremum]) -> None:
     for result in results:
-        if result.witness:
+        if result.price:
+            title = (
+                f"{subject_text(result.question)} is {'unbounded' if result.unbounded else _value(result)}"
+            )
+            sections = anarchy.sections(result.question, result.price)
+            show_result(console, under(result.evaluator, title), sections, result.finding)
+        elif result.witness:
             show_heading(
                 console, under(result.evaluator, f"{subject_text(result.question)} is {_value(result)}")
             )
@@ -90,11 +109,13 @@ def show_table(console: Console, results: Sequence[Extremum], ranked: bool = Fal
     show_heading(console, f"{subject_text(question)} over {scope_text(question, not ranked)}")
 
     def found(r: Extremum) -> str:
+        if r.all_shapes and r.unbounded:
+            return "-"
         return "no game qualifies (proved)" if r.empty else "none found" if r.value is None else _value(r)
 
     columns: dict[str, Callable[[Extremum], object]] = {
         "evaluator": lambda r: r.evaluator,
-        "shape": lambda r: shape_text(r.shape),
+        "shape": shape_of,
         **({"links": lambda r: r.hide} if ranked else {}),
         "ε": lambda r: r.epsilon,
         f"{value_name(question)} of the witness": found,
@@ -124,12 +145,12 @@ def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
             if r.proof and not many
             else []
         )
-        proof += [
-            "games with the witness's pattern pass every value, by an exact linear program"
-        ] * r.unbounded
+        proof += ["games with the witness's pattern pass every value, by an exact linear program"] * (
+            r.unbounded and not r.all_shapes
+        )
         for note in (*proof, *r.notes):
             rows_of.setdefault(note, []).append(r)
-    parts = [(r.evaluator or "", shape_text(r.shape), r.hide, f"ε = {r.epsilon}") for r in results]
+    parts = [(r.evaluator or "", shape_of(r), r.hide, f"ε = {r.epsilon}") for r in results]
     varying = [len(set(column)) > 1 for column in zip(*parts, strict=True)]
     labels = {id(r): " ".join(compress(own, varying)) for r, own in zip(results, parts, strict=True)}
     for note, own in rows_of.items():

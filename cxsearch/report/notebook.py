@@ -8,15 +8,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.commands.analyze import Analysis
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import shape_text
 from cxsearch.problem.constructions import Construction
 from cxsearch.problem.formulas import Piecewise
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Extremum, Result, Verdict
-from cxsearch.report import constructions, formulas
-from cxsearch.report.explanation import Section, concept_of, explain, game_section
+from cxsearch.report import anarchy, constructions, formulas
+from cxsearch.report.explanation import Section, concept_of, explain, game_sections
 from cxsearch.report.overview import overview
-from cxsearch.report.wording import loss_text, scope_text, subject_text, value_name
+from cxsearch.report.wording import covered_text, loss_text, scope_text, shape_of, subject_text, value_name
 from cxsearch.text import visible
 
 
@@ -40,13 +39,13 @@ def html(shown: object) -> str:
 
 @html.register
 def game_html(game: Game) -> str:
-    return filled("notebook.html", title=visible(game.labels.title), sections=[game_section(game)])
+    return filled("notebook.html", title=visible(game.labels.title), sections=game_sections(game))
 
 
 @html.register
 def analysis_html(analysis: Analysis) -> str:
     result, concept = analysis.worst()
-    sections = [game_section(analysis.game), *(s for paragraph in overview(analysis) for s in paragraph)]
+    sections = [*game_sections(analysis.game), *(s for paragraph in overview(analysis) for s in paragraph)]
     sections += explain(result.failure, concept)
     return filled("notebook.html", title=visible(analysis.game.labels.title), sections=sections)
 
@@ -57,10 +56,12 @@ def result_html(result: Result) -> str:
     assert isinstance(result, Extremum | Verdict)
     title, section = _minimum(result) if isinstance(result, Extremum) else _verdict(result)
     sections = [section]
-    if result.witness and result.question:
+    if (priced := result.priced) and priced.price:
+        sections += anarchy.sections(priced.question, priced.price)
+    elif result.witness and result.question:
         sections += witness_sections(result.question, result.witness)
     elif result.witness:
-        sections.append(game_section(result.witness.game))
+        sections += game_sections(result.witness.game)
     return filled("notebook.html", title=title, sections=sections)
 
 
@@ -75,7 +76,10 @@ def formula_html(result: Piecewise) -> str:
 
 
 def witness_sections(question: Question, witness: Witness) -> list[Section]:
-    return [game_section(witness.game), *explain(question.evaluation(witness).failure, concept_of(question))]
+    return [
+        *game_sections(witness.game),
+        *explain(question.evaluation(witness).failure, concept_of(question)),
+    ]
 
 
 def _facts(result: Result, heading: str, facts: dict[str, object]) -> Section:
@@ -95,7 +99,7 @@ def _minimum(result: Extremum) -> tuple[str, Section]:
     absent = "proved: no game qualifies" if result.empty else "none found"
     facts: dict[str, object] = {
         "evaluator": result.evaluator,
-        "shape": shape_text(result.shape),
+        "shape": shape_of(result),
         "ε at most": result.epsilon,
         f"{value_name(result.question)} of the witness": absent
         if result.value is None
@@ -114,8 +118,8 @@ def _verdict(result: Verdict) -> tuple[str, Section]:
     facts: dict[str, object] = {
         "evaluator": result.evaluator,
         "expected": result.expected,
-        "shapes": ", ".join(map(shape_text, result.shapes)) or None,
-        "proved for": ", ".join(map(shape_text, result.proved)) or None,
+        "shapes": covered_text(result, result.shapes) if result.shapes else None,
+        "proved for": covered_text(result, result.proved) if result.proved else None,
         "games sampled": f"{sampling.games:,}, {sampling.nonvacuous:,} not vacuous"
         if sampling.games
         else None,

@@ -27,7 +27,7 @@ def overview(analysis: Analysis) -> list[list[Section]]:
     ]
     if analysis.cycle:
         kind.append(_cycle(game, analysis.cycle))
-    elif "potential" not in analysis.classes:
+    elif "potential" not in analysis.classes and not game.costs:
         kind.append(
             Section("The game has an exact potential, but it is not W; --welfare potential takes it.")
         )
@@ -54,7 +54,7 @@ def _sets(analysis: Analysis) -> list[Section]:
     for result in analysis.results:
         failure = result.failure
         for k, concept in enumerate(analysis.nominal.masks):
-            bound = "at most " if failure.certified and CONCEPTS[concept].envelope else ""
+            bound = "at most " if failure.enveloped and CONCEPTS[concept].envelope else ""
             minus, plus = (
                 number(q) if q is None else f"{bound}{q}"
                 for q in (result.q_minus[concept], result.q_plus[concept])
@@ -67,7 +67,10 @@ def _sets(analysis: Analysis) -> list[Section]:
                 "holds, so its rows are true of" if failure.reduced else "fails, so nothing is certified for"
             )
             notes.append(Section(f"{result.evaluator}: sorted dominance {truth} all acceptable evaluators."))
-    return [Section("Where play ends up:", tuple(rows)), *notes]
+    outcomes = [("nominal", analysis.nominal), *((visible(x.evaluator), x) for x in analysis.results)]
+    prices = (("", "anarchy", "stability"), *((name, number(x.poa), number(x.pos)) for name, x in outcomes))
+    asked = [Section("The prices, as W in the worst and the best equilibrium over the optimum:", prices)]
+    return [Section("Where play ends up:", tuple(rows)), *notes, *asked * bool(game.costs or game.structure)]
 
 
 def _logit(analysis: Analysis) -> Section:

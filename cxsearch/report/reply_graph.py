@@ -65,7 +65,7 @@ def reply_picture(failure: Failure, format: str, concept: Concept | str = "abr")
         left, right = figure.subplots(1, 2, sharey=True)
         _panel(left, game, layout, kinds[0], [], failure.nominal[ABR], failure.nominal[SS])
         _panel(right, game, layout, kinds[1], path, failure.reduced[ABR], failure.states(SS))
-        left.set(title="Before the failure", ylabel="welfare W")
+        left.set(title="Before the failure", ylabel="cost W" if game.costs else "welfare W")
         right.set_title(wrapped(f"After the failure {failure.hide}, under {name}", 56))
         used = {*kinds[0].values(), *kinds[1].values()}
         keys = [left.plot([], [], label=kind, **style)[0] for kind, style in _EDGES.items() if kind in used]

@@ -61,7 +61,7 @@ def _states(failure: Failure, steps: list[Step]) -> list[Profile]:
     if game.profiles <= MAX_WHOLE:
         others = list(np.ndindex(game.shape))
     else:
-        sets = [w == w.max(), *(m for c in (SS, ABR) for m in (failure.nominal[c], failure.states(c)))]
+        sets = [game.optima, *(m for c in (SS, ABR) for m in (failure.nominal[c], failure.states(c)))]
         others = [a for mask in sets if mask is not None for a in _extremes(game, mask)]
         # Where the mover would have gone before the failure, without which she would seem content to stay.
         for a, i in ((step.profile, step.mover) for step in steps if step.new and step.mover is not None):

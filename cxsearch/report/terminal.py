@@ -15,7 +15,7 @@ from cxsearch.concepts.quality import Failure
 from cxsearch.formats.matrices import Matrix
 from cxsearch.games.game import Game
 from cxsearch.problem.results import Result
-from cxsearch.report.explanation import Section, explain, game_section
+from cxsearch.report.explanation import Section, explain, game_sections
 from cxsearch.report.terms import term_values
 from cxsearch.text import inert, visible
 
@@ -49,7 +49,7 @@ def show_game(console: Console, game: Game) -> None:
     """W and the utilities in the paper's arrangement, or a summary of a large game."""
     if title := visible(game.labels.title):
         console.print(Text(title, "bold"))
-    show_sections(console, [game_section(game)])
+    show_sections(console, game_sections(game))
 
 
 def show_explanation(console: Console, failure: Failure, concept: Concept | str = "abr") -> None:

@@ -9,10 +9,18 @@ from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.subjects import ALWAYS
+from cxsearch.report import anarchy, minima
 from cxsearch.report.explanation import concept_of
-from cxsearch.report.terminal import show_explanation, show_game, show_heading, show_rows, show_terms
+from cxsearch.report.terminal import (
+    show_explanation,
+    show_game,
+    show_heading,
+    show_result,
+    show_rows,
+    show_terms,
+)
 from cxsearch.report.terms import term_values
-from cxsearch.report.wording import game_json, proof_json, proof_text
+from cxsearch.report.wording import covered_text, game_json, proof_json, proof_text, witness_json
 from cxsearch.text import visible
 
 
@@ -26,7 +34,7 @@ def as_json(result: Verdict) -> dict[str, Any]:
     return {
         "claim": result.claim,
         "assume": _assumption(result),
-        "class": result.statement.game_class.name,
+        **result.statement.game_class.options,
         "hide": result.statement.hide,
         "coupling": result.statement.coupling or result.statement.hide,
         "epsilon": exact.text(result.statement.epsilon),
@@ -35,13 +43,14 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "expected": result.expected,
         "as_expected": result.as_expected,
         "shapes": list(map(list, result.shapes)),
+        "all_shapes": result.all_shapes,
         "searched": list(map(list, result.searched)),
         "proved": list(map(list, result.proved)),
         "empty": list(map(list, result.empty)),
         "cross_checked": result.cross_checked,
         "proof": proof_json(result.proof),
         "notes": list(result.notes),
-        "game": game_json(result.game),
+        "game": witness_json(result),
         "proxy": witness and game_json(witness.proxy),
         "terms": term_values(result),
         "engine": result.engine,
@@ -53,11 +62,15 @@ def as_json(result: Verdict) -> dict[str, Any]:
         "biting": sampling.biting,
         "tightness": exact.text(sampling.tightness),
         "constructions": [{"value": str(value), "witness": ok} for value, ok in result.constructions],
-    }
+        "prices": [minima.as_json(price) for price in result.prices],
+    } | anarchy.as_json(result)
 
 
 def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
     for result in results:
+        if result.price and result.verdict == "refuted" and not result.witness:
+            title = f"{visible(result.claim)}: refuted with {result.price.players} players"
+            show_result(console, title, anarchy.tight_game(result.price), result.finding)
         if not (result.question and result.witness):
             continue
         under = f" under {result.evaluator}" if result.evaluator else ""
@@ -80,6 +93,9 @@ def _notes(result: Verdict) -> list[str]:
         notes.append(f"assuming {visible(assumption)}")
     if result.game and result.found_in and result.found_in != result.game.shape:
         notes.append(f"found in {shape_text(result.found_in)} and shrunk")
+    if known := [x for x in result.prices if x.price]:
+        values = (f"{'unbounded' if x.unbounded else x.value} with {len(x.shape)}" for x in known)
+        notes.append(f"the worst price is {', '.join(values)} players")
     if result.constructions:
         tried = ", ".join(f"{value}{'' if ok else ' (FAILS)'}" for value, ok in result.constructions)
         notes.append(f"the paper's construction checked at {tried}")
@@ -87,12 +103,12 @@ def _notes(result: Verdict) -> list[str]:
         notes.append(
             "no witness found" if result.statement.claim.exists else "no counterexample found, and no proof"
         )
-        if not (sampling.nonvacuous or result.proved or result.statement.claim.exists):
+        if not (sampling.nonvacuous or result.proved or result.prices or result.statement.claim.exists):
             notes.append(
                 "no game was seen that met the assumption with the claim defined, so nothing was tested"
             )
     if result.proof and result.proved:
-        where = "" if result.verdict == "proved" else f" on {shapes_text(result.proved)}"
+        where = "" if result.verdict == "proved" else f" on {covered_text(result, result.proved)}"
         notes.append(f"proved{where} {proof_text(result.proof)}")
     if result.proof and result.empty:
         how = "" if result.proved else f" {proof_text(result.proof)}"
@@ -124,7 +140,7 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
         surprise = "" if r.as_expected else " (UNEXPECTED)"
         sampled = f"{r.sampling.nonvacuous:,} of {r.sampling.games:,}" if r.sampling.games else "-"
         slack = "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
-        scope = r.statement.game_class.name + (
+        scope = visible(str(r.statement.game_class)) + (
             "" if r.statement.hide == "1:2" else f", links {r.statement.hide}"
         )
         scope += f", coupling {r.statement.coupling}" if r.statement.coupling else ""
@@ -139,7 +155,7 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
                 scope,
                 sampled,
                 slack,
-                shapes_text(r.shapes),
+                covered_text(r, r.shapes),
             ]
         )
     show_rows(console, rows)

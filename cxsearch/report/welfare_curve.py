@@ -55,7 +55,7 @@ def plot_welfare(analysis: Analysis, path: PathLike) -> None:
                 markerfacecolor="white",
                 label=name,
             )
-        axes.set(xscale="log", xlabel="β", ylabel="expected welfare")
+        axes.set(xscale="log", xlabel="β", ylabel="expected cost" if game.costs else "expected welfare")
         axes.xaxis.set_major_formatter(lambda beta, _: f"{beta:,.0f}" if 1 <= beta <= 1e5 else f"{beta:g}")
         axes.set_title(wrapped(visible(game.labels.title), 76), fontsize=9, loc="left")
         axes.grid(color="0.92", lw=0.6)

@@ -1,19 +1,21 @@
 """Sentences and phrases that the terminal, the notebook and the report share."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from cxsearch.concepts.quality import extreme
-from cxsearch.formats.json_game import to_json
+from cxsearch.formats.json_game import structure_json, to_json
 from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
-from cxsearch.games.shapes import shape_text
+from cxsearch.games.shapes import Shape, shape_text, shapes_text
 from cxsearch.language import tree as t
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question
+from cxsearch.problem.results import Extremum, Result, Verdict
 from cxsearch.problem.subjects import Objective
 from cxsearch.text import visible
 
@@ -56,6 +58,22 @@ def game_json(game: Game | None) -> dict[str, Any] | None:
     return to_json(game) if game and game.profiles <= MAX_IN_JSON else None
 
 
+def witness_json(result: Result) -> dict[str, Any] | None:
+    """A game that is too large for tables still has its resources."""
+    return game_json(result.game) or (structure_json(result.structure) if result.structure else None)
+
+
+def shape_of(result: Extremum) -> str:
+    return result.question.space.all_shapes_text if result.all_shapes else shape_text(result.shape)
+
+
+def covered_text(result: Verdict, shapes: Sequence[Shape]) -> str:
+    """Where all shapes were asked for, each of these stands for all of its number of players."""
+    if result.prices and result.verdict != "refuted":
+        return f"all of {', '.join(str(len(shape)) for shape in shapes)} players" if shapes else "none"
+    return shapes_text(shapes)
+
+
 def sentence(note: str) -> str:
     """A note that starts with the name of an evaluator keeps its spelling."""
     first = note.split(" ", 1)[0]
@@ -75,13 +93,16 @@ def set_text(game: Game, states: Mask | None, shown: int = 4) -> str:
     profiles = [profile_name(game, tuple(map(int, np.unravel_index(a, game.shape)))) for a in members[:shown]]
     rest = f" and {len(members) - shown:,} more" if len(members) > shown else ""
     low, high = extreme(game, states, greatest=False), extreme(game, states, greatest=True)
+    low, high = (high, low) if game.costs else (low, high)
     return f"{', '.join(profiles)}{rest}, " + (f"W = {low}" if low == high else f"W from {low} to {high}")
 
 
 def welfare_text(game: Game) -> str:
     """How W was chosen."""
     how = game.normalisation
-    text = f"W is {_SOURCES[how.source]}; shift {how.shift}, scale {how.scale}."
+    source = "what the structure gives" if game.structure else _SOURCES[how.source]
+    source = source.replace("payoff", "cost") if game.costs else source
+    text = "The numbers are costs. " * game.costs + f"W is {source}; shift {how.shift}, scale {how.scale}."
     if not game.welfare.max():
         return f"{text} It is 0 everywhere, so nothing is scaled and Q is undefined."
     return text if how.scale == 1 else f"{text} W and all utilities are divided by the scale."
@@ -91,16 +112,16 @@ def arrangement_text(game: Game) -> str:
     """Who chooses the rows, the columns and the matrix."""
     names = [player_name(game, i) for i in range(game.players)]
     roles = {"Rows": names[:1], "Columns": names[1:2], "Matrices": names[2:]}
-    return " ".join(f"{role}: {', '.join(players)}." for role, players in roles.items() if players)
+    text = " ".join(f"{role}: {', '.join(players)}." for role, players in roles.items() if players)
+    return text + " The numbers are costs." * game.costs
 
 
 def summary_text(game: Game) -> str:
     """What stands in for the matrices of a large game."""
     low, high = min(u.min() for u in game.utilities), max(u.max() for u in game.utilities)
-    w = game.welfare.numerators
     return (
         f"A {shape_text(game.shape)} game has {game.profiles:,} profiles, too many to show. "
-        f"Utilities lie between {low} and {high}. Optima: {set_text(game, w == w.max(), 2)}."
+        f"Utilities lie between {low} and {high}. Optima: {set_text(game, game.optima, 2)}."
     )
 
 
@@ -127,7 +148,7 @@ def scope_text(question: Question, with_links: bool = True) -> str:
     links = f", links {space.hide}" * (with_links and matter) + f", coupling {space.coupling}" * bool(
         space.coupling
     )
-    return f"{space.game_class} games{links}{where}"
+    return f"{visible(str(space.game_class))} games{links}{where}"
 
 
 def value_name(question: Question) -> str:

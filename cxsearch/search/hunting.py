@@ -12,10 +12,11 @@ from cxsearch.games.game import Game
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, shape_text
 from cxsearch.problem.conclusions import verdict
 from cxsearch.problem.found import Found, judged
-from cxsearch.problem.results import Sampling, Verdict
+from cxsearch.problem.results import Extremum, Sampling, Verdict
 from cxsearch.problem.statement import Statement
 from cxsearch.problem.subjects import uses_evaluator
 from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.search.all_shapes import PriceHunt
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
 from cxsearch.search.stage import Stage
@@ -44,23 +45,35 @@ class Plan:
     """Whether the user chose these very shapes. If not, any archived game within `most` may be a witness."""
     most: int | None = None
     command: str = ""
+    all_shapes: bool = False
+    """Whether each of `shapes` stands for all of its number of players."""
+    players: tuple[int, ...] = ()
+    """If any are given, the numbers of players that a witness may have."""
+    notes: tuple[str, ...] = ()
 
     def covers(self, game: Game) -> bool:
         if self.named:
             return game.shape in self.shapes
         enough = game.players >= max(2, self.statement.players_needed)
+        enough = game.players in self.players if self.players else enough
         return enough and (self.most is None or game.profiles <= self.most)
 
 
 class Hunts(Job[Verdict]):
     def __init__(self, resources: Resources, plans: Sequence[Plan], from_archive: bool = True) -> None:
-        self._hunts, settings = [_Hunt(plan, resources) for plan in plans], resources.settings
-        for game in settings.archive.games(MAX_SEARCH_PROFILES) if from_archive else ():
-            for hunt in self._hunts:
+        self._hunts = [
+            PriceHunt(plan.statement, plan.shapes, plan.command)
+            if plan.all_shapes
+            else _Hunt(plan, resources)
+            for plan in plans
+        ]
+        searches, settings = [hunt for hunt in self._hunts if isinstance(hunt, _Hunt)], resources.settings
+        for game in settings.archive.games(MAX_SEARCH_PROFILES) if from_archive and searches else ():
+            for hunt in searches:
                 if resources.budget.seconds < (settings.seconds - settings.reserve) * (1 - _ARCHIVE_SHARE):
                     return
                 hunt.try_game(game)
-            if all(hunt.found for hunt in self._hunts):
+            if all(hunt.found for hunt in searches):
                 return
 
     def lanes(self) -> list[Lane]:
@@ -68,6 +81,9 @@ class Hunts(Job[Verdict]):
 
     def results(self) -> list[Verdict]:
         return [hunt.verdict() for hunt in self._hunts]
+
+    def byproducts(self) -> list[Extremum]:
+        return [result for hunt in self._hunts if isinstance(hunt, PriceHunt) for result in hunt.byproducts()]
 
 
 class _Hunt:
@@ -87,6 +103,7 @@ class _Hunt:
             return
         with suppress(ShapeError, LimitError):
             question = self._statement.question(game.shape)
+            question.space.game_class.check_search(game.shape)
             for member in range(MEMBERS if question.needs_proxy else 1):
                 self.found = self.found or judged(question, witness_of(question, game, member), "archive")
 
@@ -100,7 +117,7 @@ class _Hunt:
         if self.found.instance and self.found.witness.game.profiles > _SHRUNK_LADDER_PROFILES:
             return
         # That a game of a named shape exists is not shown by a smaller one.
-        keep_shape = self._statement.claim.exists and self._plan.named
+        keep_shape = (self._statement.claim.exists and self._plan.named) or bool(self._plan.players)
         smaller = yield Task(
             shrink, (self._statement.question(shape), self.found, keep_shape), _SHRINKING_WORK
         )
@@ -148,6 +165,7 @@ class _Hunt:
         # The notes of the last shape stand for the others, which differ only in size.
         notes = stages[-1].main.notes() if stages and result.verdict == "unrefuted" else []
         notes += [self._too_large] if self._too_large and not self.found else []
+        notes += () if self.found else self._plan.notes
         asked = [result.question] if result.question else [stage.question for stage in stages]
         notes += [remark for question in asked for remark in question.remarks][:_MOST_REMARKS]
         notes += [note for stage in stages for x in stage.campaigns if x.error for note in x.notes()]

@@ -13,14 +13,14 @@ from uuid import uuid4
 
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.new_entries import NewEntry, NewFinding, NewProof, seconds_to_save
-from cxsearch.archive.new_theorems import NewConstruction, NewFormula
+from cxsearch.archive.new_theorems import NewCertificate, NewConstruction, NewFormula
 from cxsearch.errors import CxsearchError
-from cxsearch.games.shapes import MAX_SEARCH_PROFILES
+from cxsearch.games.shapes import MAX_PROFILES, MAX_SEARCH_PROFILES
 from cxsearch.problem.constructions import Construction
 from cxsearch.problem.formulas import Piecewise
 from cxsearch.problem.goals import steering
 from cxsearch.problem.proof import Proof
-from cxsearch.problem.results import Extremum, Result
+from cxsearch.problem.results import Extremum, Result, Verdict
 from cxsearch.proofs.export import export
 from cxsearch.runtime.budget import Budget
 from cxsearch.search.job import R
@@ -42,6 +42,8 @@ class Keeper:
         """Take note of the results as they stand."""
         results = results if self._settings.save else ()
         waiting = (result.question.space for result in results if result.question and not result.witness)
+        # A price is saved as its resources, however many profiles its game has.
+        waiting = (space for space in waiting if space.profiles <= MAX_PROFILES)
         self._next_find = max(map(seconds_to_save, waiting), default=0)
         for result in results:
             for entry in self._entries_of(result):
@@ -55,6 +57,10 @@ class Keeper:
             bound, extremum = map(result.question.sense.signed, (result.bound, result.extremum))
             how = replace(how, lower_bound=bound, infimum=extremum, attained=result.attained)
         question, witness = result.question, result.witness
+        # A claim's proof is its last price. A claim that a price refutes has a game of its own.
+        if (priced := result.priced) and priced.price and not (isinstance(result, Verdict) and witness):
+            yield NewCertificate(priced.question, priced.price, how)
+            return
         if question and witness and witness.game.profiles <= MAX_SEARCH_PROFILES:
             yield NewFinding(question, witness, how)
         elif question and result.instance and (descent := steering(question)):
@@ -111,7 +117,9 @@ class Keeper:
         return tuple(self._with_files(result, saved) for result in results)
 
     def _with_files(self, result: R, saved: dict[Key, Path | str]) -> R:
-        if not (result.witness or result.proof or isinstance(result, Construction | Piecewise)):
+        if not (
+            result.witness or result.proof or result.price or isinstance(result, Construction | Piecewise)
+        ):
             return result
         outcomes = (
             [saved.get((result.about, is_proof)) for is_proof in (False, True)] if saved else [None, None]
@@ -129,14 +137,14 @@ class Keeper:
                 for piece, own in zip(result.pieces, proofs, strict=True)
             )
             result = replace(result, pieces=tuple(pieces))
-        proof = self._filed(result, proof_finding, problems)
+        proof = self._filed(result, finding if result.priced else proof_finding, problems)
         return replace(result, finding=finding, proof=proof, unsaved=problems[0] if problems else None)
 
     def _filed(self, result: Result, finding: Path | None, problems: list[str]) -> Proof | None:
         """The result's proof with its finding, and exported if that was asked for."""
         proof = result.proof and replace(result.proof, finding=finding)
         # A frontier lists thousands of shapes that it never opened, each with a lemma's bound.
-        if proof and self._settings.queries and (proof.solver or result.witness):
+        if proof and self._settings.queries and (proof.solver or result.witness or result.price):
             try:
                 return replace(proof, queries=export(result, self._settings.queries))
             except OSError as error:

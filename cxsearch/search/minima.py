@@ -14,10 +14,13 @@ from cxsearch.problem.conclusions import minimum
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Extremum
-from cxsearch.runtime.tasks import Lane
+from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
 from cxsearch.search.journal import Journal
+from cxsearch.witnesses.thinning import THINNING_WORK, size_of, thinned
+
+_THINNING_SHARE = 0.2
 
 
 class Minima(Job[Extremum]):
@@ -37,6 +40,9 @@ class Minima(Job[Extremum]):
         self._sources: dict[Campaign, Fraction | None] = {}
         """The cells that have had a witness, each with the last value that was announced."""
         self._passing = False
+        self._thinned: dict[Campaign, tuple[Found, Found]] = {}
+        """A cell's best witness, and the same with fewer resources."""
+        self._thinning = [Lane(self._thin(), _THINNING_SHARE)]
         self.campaigns = [self.open(question) for question in questions]
 
     def open(self, question: Question, enough: Bound = ANYTHING) -> Campaign:
@@ -80,10 +86,34 @@ class Minima(Job[Extremum]):
         """Called with each witness that a cell finds for itself."""
 
     def lanes(self) -> list[Lane]:
+        return self.searching() + self._thinning * bool(self._thinning[0].task or self._untidy())
+
+    def searching(self) -> list[Lane]:
         return [lane for campaign in self.campaigns if not campaign.done for lane in campaign.lanes]
 
+    def _untidy(self) -> list[Campaign]:
+        """The cells whose best witness has resources and is new. Those that are settled come first."""
+        cells = (x for x in self._sources if x.best and size_of(x.best.witness) > 1)
+        return sorted(
+            (x for x in cells if self._thinned.get(x, [None])[0] is not x.best), key=lambda x: not x.done
+        )
+
+    def _thin(self) -> Steps:
+        while True:
+            while not (cells := self._untidy()):
+                yield None
+            best = cells[0].best
+            assert best is not None
+            self._thinned[cells[0]] = (
+                best,
+                (yield Task(thinned, (cells[0].question, best), THINNING_WORK)) or best,
+            )
+
     def result(self, campaign: Campaign) -> Extremum:
-        result = minimum(campaign.question, campaign.best, campaign.exclusion)
+        old, new = self._thinned.get(campaign, (None, None))
+        result = minimum(
+            campaign.question, new if old is campaign.best else campaign.best, campaign.exclusion
+        )
         return replace(result, command=self.command, notes=(*campaign.notes(), *campaign.question.remarks))
 
     def results(self) -> list[Extremum]:
@@ -96,7 +126,7 @@ class Minima(Job[Extremum]):
 class MinimaInTurn(Minima):
     """Too many cells to run at once: smallest shape first, each for its share of the budget."""
 
-    def lanes(self) -> list[Lane]:
+    def searching(self) -> list[Lane]:
         whole, spent, cells = self.resources.capacity, self.journal.spent, self.campaigns
         unsettled = {campaign: None for campaign in cells if not campaign.done}
         # Settled cells leave the rest of their share to the others.
@@ -113,12 +143,16 @@ class Ranking(MinimaInTurn):
     """Among the cells that differ only in their links, the worst comes first."""
 
     def results(self) -> list[Extremum]:
-        def harm(result: Extremum) -> tuple[Fraction | float, bool]:
-            furthest = result.question.sense.signed(result.furthest)
-            return -inf if result.unbounded else inf if furthest is None else furthest, not result.attained
+        return ranked(super().results())
 
-        groups = groupby(super().results(), lambda r: (r.question.evaluator, r.epsilon, r.shape))
-        return [result for _, group in groups for result in sorted(group, key=harm)]
+
+def ranked(results: list[Extremum]) -> list[Extremum]:
+    def harm(result: Extremum) -> tuple[Fraction | float, bool]:
+        furthest = result.question.sense.signed(result.furthest)
+        return -inf if result.unbounded else inf if furthest is None else furthest, not result.attained
+
+    groups = groupby(results, lambda r: (r.question.evaluator, r.epsilon, r.shape))
+    return [result for _, group in groups for result in sorted(group, key=harm)]
 
 
 def _kin(question: Question) -> object:

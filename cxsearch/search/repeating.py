@@ -34,4 +34,4 @@ class Repeating(Minima):
         (result,) = self.results()
         if self._shown.is_broken_by(result.value) or self._shown.follows_from(result):
             return []
-        return super().lanes() if self._polishing.idle else [self._polishing]
+        return self.searching() if self._polishing.idle else [self._polishing]

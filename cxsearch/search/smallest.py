@@ -36,7 +36,7 @@ class SmallestShapes(Minima):
         for series in self._series:
             series.consider(found)
 
-    def lanes(self) -> list[Lane]:
+    def searching(self) -> list[Lane]:
         return [lane for series in self._series for lane in series.lanes()]
 
     def results(self) -> list[Extremum]:

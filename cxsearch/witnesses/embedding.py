@@ -8,7 +8,9 @@ import numpy as np
 from cxsearch.games.exact import Table
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
+from cxsearch.games.reduction import with_proxies
 from cxsearch.games.shapes import Shape
+from cxsearch.games.structured_class import StructuredClass
 from cxsearch.lemmas.registry import COPYING
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness
@@ -34,11 +36,23 @@ def select(
         w, free = welfare.numerators, game_class.own_axes(i, len(actions)) is not None
         return Table(w * 0 if free else game_class.tied(i, w), welfare.unit)
 
+    if isinstance(game_class, StructuredClass):
+        assert witness.game.structure is not None
+        made = Game.from_structure(game_class.select(witness.game.structure, actions, without))
+        if witness.proxy is None:
+            return Witness(made)
+        # Only the observers' tables differ, and the judge refuses any that no longer fit.
+        pairs = enumerate(zip(witness.game.utilities, witness.proxy.utilities, strict=True))
+        scale = made.normalisation.scale / witness.game.normalisation.scale
+        staying = enumerate(pair for i, pair in pairs if i != without)
+        proxies = {i: part(Table(x.numerators, x.unit * scale)) for i, (u, x) in staying if u != x}
+        return Witness(made, with_proxies(made, proxies))
+
     def of(game: Game) -> Game:
         welfare = part(game.welfare)
         utilities = [part(u) for i, u in enumerate(game.utilities) if i != without]
         utilities += [newcomer(i, welfare) for i in range(game.players, len(actions))]
-        return Game.from_tables(utilities, welfare)
+        return Game.from_tables(utilities, welfare, costs=game.costs)
 
     return Witness(of(witness.game), witness.proxy and of(witness.proxy))
 

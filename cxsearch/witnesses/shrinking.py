@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -11,7 +13,8 @@ import numpy as np
 from cxsearch.errors import ShapeError
 from cxsearch.games import exact
 from cxsearch.games.exact import Array
-from cxsearch.games.space import from_arrays
+from cxsearch.games.game import Game, from_arrays
+from cxsearch.games.structured_class import StructuredClass
 from cxsearch.lemmas.registry import ONE_CASE
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness
@@ -19,6 +22,7 @@ from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.linear import total
 from cxsearch.witnesses.embedding import select
+from cxsearch.witnesses.thinning import THINNING_WORK, size_of, thinned
 
 Pass = Callable[[Question, Witness], Iterator[Witness]]
 
@@ -34,6 +38,7 @@ class Size(NamedTuple):
 
     players: int
     profiles: int
+    resources: int
     denominator: int
     numerators: int
 
@@ -42,9 +47,10 @@ def size(witness: Witness) -> Size:
     game = witness.proxy or witness.game
     tables, unit = exact.common([game.welfare, *witness.game.utilities, *game.utilities])
     entries = [exact.scalar(x) / unit for table in tables for x in np.unique(table)]
+    entries += witness.game.scaled_structure.entries if witness.game.scaled_structure else []
     denominator = lcm(*(x.denominator for x in entries))
     numerators = sum(exact.scalar(abs(x.astype(object)).sum()) for x in tables) * denominator / unit
-    return Size(game.players, game.profiles, denominator, int(numerators))
+    return Size(game.players, game.profiles, size_of(witness), denominator, int(numerators))
 
 
 def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
@@ -72,12 +78,12 @@ def fewer_actions(question: Question, witness: Witness) -> Iterator[Witness]:
 
 def _rebuilt(question: Question, w: Array, rest: list[Array], proxied: bool) -> Witness:
     """A game of the class from W, each player's own table, and then the proxies."""
-    utilities = question.space.game_class.utilities(w, rest[: w.ndim])
+    utilities, costs = question.space.game_class.utilities(w, rest[: w.ndim]), question.space.game_class.costs
     if not proxied:
-        return Witness(from_arrays(utilities, w))
+        return Witness(from_arrays(utilities, w, costs))
     observers = {i for i, _ in question.space.links}
     proxies = [rest[w.ndim + i] if i in observers else u for i, u in enumerate(utilities)]
-    return Witness(from_arrays(utilities, w), from_arrays(proxies, w))
+    return Witness(from_arrays(utilities, w, costs), from_arrays(proxies, w, costs))
 
 
 def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
@@ -103,6 +109,19 @@ def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
             for lowered in (0 * table, table - step * np.sign(table)):
                 changed = [np.where(place, lowered, x) if n == k else x for n, x in enumerate(tables)]
                 yield _rebuilt(question, changed[0], changed[1:], proxied)
+
+
+def smaller_entries(question: Question, witness: Witness) -> Iterator[Witness]:
+    """The same for a structure. Under a family the proxies would have to follow, so there it stays."""
+    structure = witness.game.scaled_structure
+    assert structure is not None
+    entries = [] if witness.proxy else structure.entries
+    top = max(entries, default=0)
+    changes = [[Fraction(round(x * grid / top)) for x in entries] for grid in _GRIDS if top]
+    levels = sorted({Fraction(0), *entries})
+    changes += [[lower if x == level else x for x in entries] for lower, level in pairwise(levels)]
+    for changed in (changed for changed in changes if any(changed)):
+        yield Witness(Game.from_structure(structure.with_entries(changed).pruned()))
 
 
 def _on_coarsest_grid(budget: Budget, question: Question, denominator: int) -> Witness | None:
@@ -153,4 +172,8 @@ def shrink(budget: Budget, question: Question, found: Found, keep_shape: bool) -
         witness = _on_coarsest_grid(budget, question, size(found.witness).denominator)
         if witness and size(witness) < size(found.witness):
             found = replace(found, witness=witness)
-    return trim(_descend(budget, question, found, smaller_numbers))
+    if not isinstance(question.space.game_class, StructuredClass):
+        return trim(_descend(budget, question, found, smaller_numbers))
+    return trim(
+        _descend(budget, question, thinned(budget.aside(THINNING_WORK), question, found), smaller_entries)
+    )

@@ -15,6 +15,7 @@ from math import inf
 from cxsearch.lemmas.registry import AS_LABELLED, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.formulas import Piece
+from cxsearch.problem.found import judged
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.symbolic import Affine, Curve, Interval, SymbolicGame
 from cxsearch.proofs.query import Query
@@ -23,6 +24,7 @@ from cxsearch.solvers.linear import Formula, Lin, Values, reasons, total
 from cxsearch.solvers.model import Range
 from cxsearch.solvers.z3_reals import Reals, lowest
 from cxsearch.witnesses.pattern import Pattern
+from cxsearch.witnesses.thinning import THINNING_WORK, size_of, thinned, unused
 
 # The curve is read off two values of ε, this far apart. If it bends between them, the result is a short piece
 # that is true but not the best, and a later witness replaces it.
@@ -42,12 +44,20 @@ def _forbid_ties(query: Query) -> None:
             model.at_most_one([game.best[line.player][a] for a in line.cells])
 
 
-def sweep(budget: Budget, question: Question, witness: Witness, untied: bool = False) -> list[Piece]:
-    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly."""
-    pieces = list(dict.fromkeys(_Sweep(budget, question, witness, untied).pieces()))
+def sweep(
+    budget: Budget, question: Question, witness: Witness, untied: bool = False, sparse: bool = False
+) -> list[Piece]:
+    """Pieces from the witness's pattern that cover its own eps and all greater ε, each judged exactly.
+
+    If `sparse`, their games have no type of resource that the witness lacks.
+    """
+    pieces = list(dict.fromkeys(_Sweep(budget, question, witness, untied, sparse).pieces()))
     for fault in (fault for piece in pieces for fault in piece.faults(question)):
         raise AssertionError(f"the encoding admits a game that is no witness: {fault}")
-    return [_with_low_cells(question, piece) if piece.game else piece for piece in pieces]
+    return [
+        _with_low_cells(question, piece) if piece.game and not piece.game.structure else piece
+        for piece in pieces
+    ]
 
 
 def _with_low_cells(question: Question, piece: Piece) -> Piece:
@@ -73,14 +83,19 @@ def tidier(budget: Budget, question: Question, piece: Piece, seed: int) -> Symbo
     interval = piece.interval
     # At a small ε the idle cells stand out. But a pattern found near the upper end is surer to last so long.
     places = [interval.low + _STEP] if interval.high is None else map(interval.share, _PLACES)
-    for untied, eps in product((True, False), dict.fromkeys(places)):
+    # A structure is tidy if it has few resources, and those are mostly tied.
+    structured = bool(piece.game and piece.game.structure)
+    for untied, eps in product((True, False)[structured:], dict.fromkeys(places)):
         assert piece.curve is not None
         query = Query(question.within(eps), budget, ONE_CASE)
         if untied:
             _forbid_ties(query)
         bound = Bound(piece.curve.at(eps) + (0 if piece.attained else _STEP), True)
         if witness := _with_low_welfare(query, bound, seed):
-            for other in sweep(budget.aside(_WORK), question, witness, untied):
+            found = judged(query.question, witness, "")
+            assert found is not None
+            witness = thinned(budget.aside(THINNING_WORK), query.question, found).witness
+            for other in sweep(budget.aside(_WORK), question, witness, untied, size_of(witness) > 0):
                 as_good = other.curve == piece.curve and (other.attained or not piece.attained)
                 if as_good and other.interval.holds(interval):
                     return other.game
@@ -99,7 +114,9 @@ def _with_low_welfare(query: Query, bound: Bound, seed: int) -> Witness | None:
 
 
 class _Sweep:
-    def __init__(self, budget: Budget, question: Question, witness: Witness, untied: bool) -> None:
+    def __init__(
+        self, budget: Budget, question: Question, witness: Witness, untied: bool, sparse: bool
+    ) -> None:
         self._query = query = Query(question.within(None), budget, AS_LABELLED)
         self._model, self._own = query.model, question.space.eps_of(witness.game)
         self._eps = self._model.real(Range(0, 1), "epsilon")
@@ -109,6 +126,8 @@ class _Sweep:
         )
         if untied:
             _forbid_ties(query)
+        if sparse:
+            self._model.add(*unused(query, witness)[0])
         value = query.question.value(witness)
         assert value is not None
         self._pattern = Pattern(query, witness, value, [self._eps.equals(self._own)])
@@ -225,20 +244,25 @@ class _Sweep:
         if step is None:
             return []
         limits = {room[x].times(-1 / rate) for x in room if (rate := _moved(x.lin).at(step)) < 0}
-        tables = tuple(
-            tuple(replace(along(x), delta=_moved(x).at(step)) for x in table)
-            for table in (self._welfare, *self._query.unknowns.utilities)
+
+        def entry(x: Lin) -> Affine:
+            return replace(along(x), delta=_moved(x).at(step))
+
+        unknowns = self._query.unknowns
+        tables = tuple(tuple(map(entry, table)) for table in (self._welfare, *unknowns.utilities))
+        structure = unknowns.structure and unknowns.structure.map(entry).pruned(Affine().__eq__)
+        uses_delta = any(
+            x.delta for table in (*tables, structure.entries if structure else ()) for x in table
         )
-        uses_delta = any(x.delta for table in tables for x in table)
         below = _binding(limits or {Affine(Fraction(1))}, interval) if uses_delta else ()
-        game = SymbolicGame(self._query.question.space.shape, tables, below)
+        game = SymbolicGame(unknowns.shape, tables, below, structure=structure, costs=unknowns.sign < 0)
         return [replace(piece, game=game, attained=fixed is not None, lemmas=self._query.lemmas)]
 
     def _shortest(self, required: list[Formula], eps: int = 0) -> Values | None:
         """The direction that changes the tables least, and ε by so much."""
-        entries = {
-            x.key(): _moved(x) for table in (self._welfare, *self._query.unknowns.utilities) for x in table
-        }
+        unknowns = self._query.unknowns
+        tables = [unknowns.structure.entries] if unknowns.structure else [self._welfare, *unknowns.utilities]
+        entries = {x.key(): _moved(x) for table in tables for x in table}
         sizes = [(self._model.real(Range(0, 1)), x) for x in entries.values()]
         bounds = [size >= x * sign for size, x in sizes for sign in (1, -1)]
         return lowest(

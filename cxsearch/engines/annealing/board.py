@@ -13,10 +13,10 @@ from cxsearch.games.classes.marginal import Marginal
 from cxsearch.games.classes.potential import Potential
 from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.exact import Array
-from cxsearch.games.game import Game
+from cxsearch.games.game import Game, from_arrays
 from cxsearch.games.links import hidden_from
 from cxsearch.games.reduction import multisets
-from cxsearch.games.space import Space, from_arrays
+from cxsearch.games.space import Space
 
 IDENTICAL, MARGINAL, POTENTIAL, GENERAL = range(4)
 # A compiled move changes a few entries in place, so it is written for one class. Other classes are not

@@ -11,10 +11,9 @@ from cxsearch.engines.chains.rooms import PARTS, Room, falling_rooms, last_room
 from cxsearch.engines.chains.route import Routes, Stop
 from cxsearch.engines.engine import Engine, View, descends
 from cxsearch.engines.ladders.designs import CLASSES, brief_of, serves
-from cxsearch.games.game import Game
+from cxsearch.games.game import Game, from_arrays
 from cxsearch.games.links import hidden_from
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
-from cxsearch.games.space import from_arrays
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget

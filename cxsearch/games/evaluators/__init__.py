@@ -7,6 +7,7 @@ from typing import Any
 
 from cxsearch.errors import InputError, brief, choice
 from cxsearch.games import exact
+from cxsearch.games.evaluators.absent import ABSENT
 from cxsearch.games.evaluators.beliefs import Assume, Belief
 from cxsearch.games.evaluators.expressions import parse_expression
 from cxsearch.games.evaluators.single import Custom, Single
@@ -50,7 +51,7 @@ _WITH_NUMBERS: dict[str, tuple[str, Callable[[str, Numbers], Single | None]]] = 
         lambda name, x: Belief(name, x) if min(x) >= 0 and sum(x) == 1 else None,
     ),
 }
-_NAMES = (*DEFAULT_EVALUATORS, "median", *_WITH_NUMBERS, *(family.value for family in Family))
+_NAMES = (*DEFAULT_EVALUATORS, "median", ABSENT.name, *_WITH_NUMBERS, *(family.value for family in Family))
 
 
 def parse_evaluator(evaluator: EvaluatorLike) -> Evaluator:
@@ -63,7 +64,7 @@ def parse_evaluator(evaluator: EvaluatorLike) -> Evaluator:
         return parse_expression(head)
     if (kind := head.strip().lower()) not in _WITH_NUMBERS:
         name = choice("evaluator", evaluator, _NAMES)
-        return Family(name) if name.startswith("every") else Named(name)
+        return Family(name) if name.startswith("every") else ABSENT if name == ABSENT.name else Named(name)
     usage, build = _WITH_NUMBERS[kind]
     numbers = exact.rationals(tail, f"the {kind} number")
     if not (built := numbers and build(f"{kind}:{','.join(map(str, numbers))}", numbers)):
@@ -71,13 +72,15 @@ def parse_evaluator(evaluator: EvaluatorLike) -> Evaluator:
     return built
 
 
-def parse_evaluators(given: EvaluatorLike | Iterable[EvaluatorLike] | None) -> tuple[Evaluator, ...]:
-    """One evaluator or several; none means max, min, mean and sum."""
+def parse_evaluators(
+    given: EvaluatorLike | Iterable[EvaluatorLike] | None, default: Iterable[str] = DEFAULT_EVALUATORS
+) -> tuple[Evaluator, ...]:
+    """One evaluator, several, or none."""
     if given is None:
         given = ()
     elif isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]
-    return tuple(dict.fromkeys(map(parse_evaluator, list(given) or DEFAULT_EVALUATORS)))
+    return tuple(dict.fromkeys(map(parse_evaluator, list(given) or default)))
 
 
 def name_of(evaluator: Evaluator) -> str:
