@@ -404,6 +404,12 @@ Structure = Resources | SetFunction
 STRUCTURED = ("covering", "resource", "congestion", "submodular")
 
 
+def tables_of(made: Structure, hidden: Links = ()) -> list[Table]:
+    """W and each utility, where each observer takes those hidden from her to be absent."""
+    profiles, absent = list(product(*map(range, made.shape))), dict[int | None, Shape](hidden)
+    return [[made.at(a, i, absent.get(i, ())) for a in profiles] for i in (None, *range(len(made.shape)))]
+
+
 def structure(game: Any, entry: Callable[[str], Fraction] = number) -> Structure | None:
     return (
         SetFunction(game, entry) if "sets" in game else Resources(game, entry) if "values" in game else None
@@ -626,7 +632,7 @@ class Failure:
         if made:
             require(made.shape == shape and made.costs == (self.sign < 0), "the structure is of another game")
             require(
-                [w, *u] == [self.from_structure(i) for i in (None, *range(len(u)))],
+                [w, *u] == tables_of(made),
                 "the tables are not those of the structure",
             )
         self.eps, self.evaluator = self.epsilon(scope.get("coupling") or scope["hide"]), scope["evaluator"]
@@ -672,11 +678,6 @@ class Failure:
             structure(finding["game"]),
         )
 
-    def from_structure(self, i: int | None, absent: Shape = ()) -> Table:
-        if self.made is None:
-            raise Rejected("the evaluator absent needs a structure")
-        return [self.made.at(profile, i, absent) for profile in product(*map(range, self.shape))]
-
     def belongs(self, scope: Any) -> bool:
         if scope["class"] in STRUCTURED:
             return self.made is not None and self.made.belongs(scope)
@@ -694,7 +695,9 @@ class Failure:
         hidden = self.hidden if hide is None else links(hide, len(self.shape))
         if (f, hidden) not in self.known:
             if f == "absent":
-                u = [self.from_structure(i, dict(hidden).get(i, ())) for i in range(len(self.shape))]
+                if self.made is None:
+                    raise Rejected("the evaluator absent needs a structure")
+                _, *u = tables_of(self.made, hidden)
             else:
                 u = self.g.apply(partial(evaluate, f), hidden)
             self.known[f, hidden] = Game(self.shape, u, hidden, sign=self.sign)
@@ -1349,6 +1352,9 @@ def verify_certificate(finding: Any) -> list[str]:
     require(plain, "a certificate has no condition, and takes hidden agents to be absent")
     if game is None or game.shape != (2,) * agents or not game.belongs(scope):
         raise Rejected("the game is outside the scope")
+    if "welfare" in finding["game"]:
+        tables = (table(x, game.shape) for x in (finding["game"]["welfare"], *finding["game"]["utilities"]))
+        require(list(tables) == tables_of(game), "the tables are not those of the structure")
     stay = (0,) * agents
     for i in range(agents):
         here, there = (

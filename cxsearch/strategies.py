@@ -6,6 +6,7 @@ from cxsearch_strategies import (
     marginal_games,
     ordinal_potential_games,
     potential_games,
+    resource_games,
     shapes,
     weighted_potential_games,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "marginal_games",
     "ordinal_potential_games",
     "potential_games",
+    "resource_games",
     "shapes",
     "weighted_potential_games",
 ]

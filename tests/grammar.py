@@ -28,6 +28,7 @@ GRAMMAR = {
             "W{last}",
             "U({I}, {P})",
             "U({I}, {P}, {X})",
+            "payoff({I}, {P}, {X})",
             "{P}[{I}]",
             "gain({I}, {P}, {P})",
         ),

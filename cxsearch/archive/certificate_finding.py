@@ -9,7 +9,7 @@ from typing import Any
 from cxsearch.archive.entry import TEXT, Entry, check_head, class_of, conform, number, reading
 from cxsearch.errors import InputError
 from cxsearch.formats import json_structure
-from cxsearch.formats.json_game import structure_json
+from cxsearch.formats.json_game import structure_json, to_json
 from cxsearch.games import exact
 from cxsearch.games.game import Game
 from cxsearch.games.links import parse_hide
@@ -21,6 +21,8 @@ from cxsearch.problem.anarchy import Price, Step
 from cxsearch.problem.conclusions import priced
 from cxsearch.problem.results import Extremum
 
+# With more players, the tables would be most of the file and of its check.
+_TABULATED = 8
 _LAYOUT = {
     "scope": {"class": str, "players": int, "hide": str, "evaluator": str},
     "value": TEXT,
@@ -42,7 +44,9 @@ def price_json(price: Price) -> dict[str, Any]:
             "steps": [[name, *about, str(multiplier)] for name, about, multiplier in price.steps],
             "every_rule": every_rule,
         },
-        "game": structure_json(price.structure),
+        "game": to_json(price.game)
+        if price.game and price.players <= _TABULATED
+        else structure_json(price.structure),
     }
 
 

@@ -1,6 +1,7 @@
 """`frontier`: the worst case over shapes, links, evaluators and ε; or the smallest shape for a target."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
@@ -150,6 +151,8 @@ def _shapes(
     if link_sets and count and not named and most is None:
         return list(parse_shapes([2] * min(count, 99)))
     shapes = shapes_to_search(named, most, _TARGET_PROFILES if aimed else _MAPPED_PROFILES, needed)
+    if not named and most is None:
+        shapes = [s for s in shapes if _is_searchable(request, s)]
     if count is not None:
         check_players(named, [count])
         if not (shapes := [s for s in shapes if len(s) == count]):
@@ -157,6 +160,13 @@ def _shapes(
     if len(shapes) > (limit := _MOST_SHAPES * (10 if aimed else 1)):
         raise LimitError(f"{len(shapes):,} shapes asked for; the limit is {limit:,}")
     return shapes
+
+
+def _is_searchable(request: Request, shape: Shape) -> bool:
+    with suppress(LimitError):
+        request.game_class.check_search(shape)
+        return True
+    return False
 
 
 def _cells(request: Request, evaluator: Evaluator, shapes: Sequence[Shape], named: bool) -> list[Question]:

@@ -104,7 +104,7 @@ _BY_TWO_ACTIONS = Proof(("two-actions",), None, False)
 def priced(question: Question, price: Price | None) -> Extremum:
     """The price has a proof that the checker has accepted, and a game that meets it."""
     if price is None:
-        return Extremum.of(question, notes=("the linear program was not solved in the time allowed",))
+        return Extremum.of(question)
     return Extremum.of(
         question,
         price=price,

@@ -17,9 +17,14 @@ from typing import Any
 CONFIGURATION = ("pyproject.toml", "pytest.toml")
 
 _HEAD = 2**20
-_CLASS = r"identical|marginal|potential|ordinal|general|weighted[-:][-\d.,/ ]+"
+_CLASS = (
+    r"identical|marginal|potential|ordinal|general|weighted[-:][-\d.,/ ]+"
+    r"|costs|covering|resource|congestion|submodular"
+)
 _FORMAT = re.compile(rb'"format"\s*:\s*"cxsearch-finding/')
-_FINDING_NAME = re.compile(rf".+-(?:{_CLASS})-.+-\d+(?:x\d+)+-[0-9a-f]{{8,12}}(?:-[\w-]+)?\.json")
+_FINDING_NAME = re.compile(
+    rf".+-(?:{_CLASS})-.+-\d+(?:(?:x\d+)+|-players)-[0-9a-f]{{8,12}}(?:-[\w-]+)?\.json"
+)
 
 # What only our language says, with room for one slip. `chi(G)` and `eps` belong to other fields too.
 _OWN_TERM = re.compile(
@@ -33,7 +38,7 @@ _SHARED_TERMS = {"eps", "ε", "optima", "profiles", "players", "actions"}
 _PLAIN_WORDS = {"and", "or", "not", "implies", "True", "False", "min", "max", "abs", "len", "best", "worst"}
 _SCOPE = {
     "class": _CLASS,
-    "evaluators": r"max|min|mean|sum|median|(?:hurwicz|owa|assume|belief):.+|every(?:-\w+)?",
+    "evaluators": r"max|min|mean|sum|median|absent|(?:hurwicz|owa|assume|belief):.+|every(?:-\w+)?",
     "shapes": r"\d+(?:\s*[x×,]\s*\d+)+|\[\d+(?:, \d+)+\]",
     "hide": r"(?:\d+|all):(?:\d+|all).*",
 }

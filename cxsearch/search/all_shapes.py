@@ -101,7 +101,12 @@ class Prices(Job[Extremum]):
         return self._lanes
 
     def results(self) -> list[Extremum]:
-        results = [replace(priced(*pair), command=self._command) for pair in self._prices.items()]
+        results = []
+        for (question, price), lane in zip(self._prices.items(), self._lanes, strict=True):
+            open_ = f"the search failed: {lane.error}" if lane.error else "the time ran out"
+            results.append(
+                replace(priced(question, price), command=self._command, notes=() if price else (open_,))
+            )
         return ranked(results) if self._rank else results
 
 

@@ -107,7 +107,7 @@ def _with_low_welfare(query: Query, bound: Bound, seed: int) -> Witness | None:
     solver, low = Reals(query.model, seed), list[Formula]()
     witness = query.find(solver, bound=bound)
     with suppress(Undecided):
-        for cell in reversed(query.unknowns.welfare) if witness else ():
+        for cell in reversed(query.unknowns.welfare) if witness and not query.unknowns.structure else ():
             if lower := query.find(solver, [*low, cell <= _STEP], bound):
                 witness, low = lower, [*low, cell <= _STEP]
     return witness

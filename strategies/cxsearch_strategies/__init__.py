@@ -6,6 +6,7 @@ from cxsearch_strategies.classes import (
     marginal_games,
     ordinal_potential_games,
     potential_games,
+    resource_games,
     weighted_potential_games,
 )
 from cxsearch_strategies.sizes import shapes
@@ -16,6 +17,7 @@ __all__ = [
     "marginal_games",
     "ordinal_potential_games",
     "potential_games",
+    "resource_games",
     "shapes",
     "weighted_potential_games",
 ]

@@ -6,11 +6,15 @@ from math import ceil, prod
 import numpy as np
 from hypothesis import strategies as st
 
+from cxsearch.games.classes.resource import ResourceClass
+from cxsearch.games.classes.submodular import Submodular
 from cxsearch.games.exact import Array, Number
 from cxsearch.games.game import Game
+from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, parse_hide, parse_links, players_named
 from cxsearch.games.shapes import Shape, ShapeLike
 from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.games.structures.rules import RuleLike, Rules
 from cxsearch.kernels.dispatch import warm_up
 from cxsearch_strategies.sizes import shapes
 
@@ -19,6 +23,8 @@ Epsilons = Number | st.SearchStrategy[Number | None] | None
 
 # An example holds only a few thousand draws, so a larger game draws one seed for each table.
 _MOST_DRAWS = 600
+# A submodular W has a value for each set of actions, so by default their number is kept down.
+_MOST_SET_ACTIONS = 8
 
 
 def _integers(most: int) -> st.SearchStrategy[int]:
@@ -58,7 +64,11 @@ def members(space: Space) -> st.SearchStrategy[Game]:
 
 
 def games(
-    *, shape: Shapes = None, epsilon: Epsilons = None, hide: HideLike = "1:2", game_class: str = "general"
+    *,
+    shape: Shapes = None,
+    epsilon: Epsilons = None,
+    hide: HideLike = "1:2",
+    game_class: str | GameClass = "general",
 ) -> st.SearchStrategy[Game]:
     """Games with max W = 1, in which each hidden player is `epsilon`-inconsequential to her observer.
 
@@ -70,6 +80,8 @@ def games(
     if shape is None:
         parse_links(hide, players)
         shape = shapes(min_players=players, max_players=parsed.players_named or max(4, players))
+        if isinstance(parsed, Submodular):
+            shape = shape.filter(lambda counts: sum(counts) <= max(_MOST_SET_ACTIONS, 2 * players))
     elif not isinstance(shape, st.SearchStrategy):
         shape = st.just(Space.parse(parsed, shape, None, hide).shape)
     if not isinstance(epsilon, st.SearchStrategy):
@@ -113,3 +125,20 @@ def ordinal_potential_games(
 ) -> st.SearchStrategy[Game]:
     """Games in which U_i and W order each of player i's lines alike. The rest is as in `games`."""
     return games(shape=shape, epsilon=epsilon, hide=hide, game_class="ordinal")
+
+
+def resource_games(
+    *,
+    shape: Shapes = None,
+    basis: RuleLike = None,
+    utility: RuleLike = None,
+    costs: bool = False,
+    epsilon: Epsilons = None,
+    hide: HideLike = "1:2",
+) -> st.SearchStrategy[Game]:
+    """Covering games; with a `basis`, any resource games; and with `costs`, congestion games.
+
+    They shrink towards one resource that one agent always uses. The rest is as in `games`.
+    """
+    game_class = ResourceClass.of(Rules.usual(costs).given(basis, utility))
+    return games(shape=shape, epsilon=epsilon, hide=hide, game_class=game_class)

@@ -35,8 +35,8 @@ _VOCABULARY = "write it with k, numbers, + - * / **, min, max, abs, and `x if k 
 
 def spelled(given: object, what: str) -> str:
     """One spelling of a list, which may be a sequence or text. An expression stays as it is."""
-    if isinstance(given, str) and ("k" in (text := plain(given).lower()) or not text):
-        return text
+    if isinstance(given, str) and ("k" in given.lower() or not given.strip()):
+        return plain(given).lower()
     words = exact.words(given.strip("()[] ")) if isinstance(given, str) else given
     numbers = words if isinstance(words, Iterable) else [words]
     return ",".join(str(exact.rational(x, f"{what}, which has no k and so is a list:")) for x in numbers)

@@ -31,8 +31,6 @@ _BATCH = 30
 # Teams with this many agents of each group are tried for a small witness. Up to the last figure in all, a
 # team is solved agent by agent.
 _TEAMS, _ONE_BY_ONE = (1, 2, 3, 4, 6, 8), 8
-# With more agents, the exact search for a corner among a witness's resources takes longer than the proof.
-_MOST_THINNED = 24
 
 Groups = Sequence[Sequence[int]]
 
@@ -122,7 +120,7 @@ class _Program:
                 table = (table.astype(object) / (int(exact.magnitude(table)) or 1)).astype(float)
             table = table if roughly else exact.roomy(table, 2 * self.players + 2)
             joining = table[rows + 1, loads]
-            regret = np.pad(np.sort(joining).cumsum(1), ((0, 0), (1, 0))) - (joining * users).sum(1)[:, None]
+            regret = np.hstack([-(joining * users).sum(1, keepdims=True), np.sort(joining)]).cumsum(1)
             top, bottom = (np.arange(len(agents) + 1), sizes)[:: self.sign]
             profit = table[0][top] - table[1][bottom] - regret
             counts, best = profit.argmax(1), profit.max(1)
@@ -174,7 +172,7 @@ def _fewest(budget: Budget, whole: _Program, best: Optimum[Use]) -> dict[Use, Fr
             groups, best = team, smaller
             break
     singles, point = [[i] for group in groups for i in group], _in_turns(best.point, groups)
-    if len(singles) == len(groups) or len(singles) > _MOST_THINNED:
+    if len(singles) == len(groups):
         return point
     rivals = [list(point), *[None] * (len(singles) <= _ONE_BY_ONE)]
     return min((program(singles).solve(budget, among).point for among in rivals), key=len)
