@@ -5,7 +5,17 @@ from importlib import import_module
 from pathlib import Path
 
 # The features come first: a child's peak memory starts at this process's, which later sections raise.
-SECTIONS = ["features", "concepts", "archive", "proofs", "theorems", "language", "search", "engines"]
+SECTIONS = [
+    "features",
+    "concepts",
+    "archive",
+    "proofs",
+    "theorems",
+    "language",
+    "anarchy",
+    "search",
+    "engines",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"{', '.join(SECTIONS)} [default: all]")

@@ -74,7 +74,7 @@ def arithmetic(source: str, **names: Fraction) -> Fraction:
                 return OPERATORS[type(op)][1](value(left), value(right))
         raise Rejected(f"{source!r} is not arithmetic")
 
-    return Fraction(0 if source == "*" else value(syntax(source)))
+    return Fraction(0 if source == "*" else value(ast.parse(source, mode="eval").body))
 
 
 def table(nested: Any, shape: Shape, entry: Callable[[str], Fraction] = number) -> Table:
@@ -288,16 +288,14 @@ def kinds_of(bases: list[str], utilities: list[str], costs: bool, agents: int) -
 
 class Resources:
     def __init__(self, given: Any, entry: Callable[[str], Fraction]) -> None:
-        self.actions, self.costs = given["actions"], given.get("costs", False)
+        names, self.costs = given.get("resources", range(len(given["values"]))), given.get("costs", False)
+        places = {name: r for r, name in enumerate(names)}
+        self.actions = [[[places[name] for name in action] for action in own] for own in given["actions"]]
         self.shape = tuple(map(len, self.actions))
         self.kinds = kinds_of(given["basis"], given["utility"], self.costs, len(self.shape))
         self.values = [list(map(entry, own if type(own) is list else [own])) for own in given["values"]]
         require(all(x >= 0 for own in self.values for x in own), "a value is negative")
-        for action in chain(*self.actions):
-            require(
-                len({*action}) == len(action) and {*action} <= {*range(len(self.values))},
-                "an action is no set of resources",
-            )
+        require(all(len({*x}) == len(x) for x in chain(*self.actions)), "an action holds a resource twice")
 
     def at(self, profile: Shape, i: int | None = None, absent: Shape = ()) -> Fraction:
         """W, or player i's utility."""
@@ -601,7 +599,7 @@ def class_test(name: str) -> Callable[[Game, Table], bool]:
 
 
 def sign_of(scope: Any) -> int:
-    return -1 if scope["class"] in ("costs", "congestion") else 1
+    return -1 if scope.get("class") in ("costs", "congestion") else 1
 
 
 def solutions(concept: str, game: Game) -> States | None:

@@ -19,6 +19,8 @@ from cxsearch.games.exact import Table
 from cxsearch.games.game import from_arrays
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.space import Space
+from cxsearch.games.structures.resources import Resources
+from cxsearch.games.structures.set_functions import SetFunction
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.language.expand import expand
@@ -54,7 +56,17 @@ def with_players(game, order):
     def moved(table):
         return Table(table.numerators.transpose(order), table.unit)
 
-    return cx.Game.from_tables([moved(game.utilities[i]) for i in order], moved(game.welfare))
+    if isinstance(made := game.structure, Resources):
+        return cx.Game.from_structure(replace(made, actions=tuple(made.actions[i] for i in order)))
+    if made:
+        shape, starts = tuple(game.shape[i] for i in order), np.cumsum([0, *game.shape])
+        bits, sets = [starts[i] + a for i in order for a in range(game.shape[i])], range(len(made.sets))
+        values = tuple(made.sets[sum((s >> k & 1) << bit for k, bit in enumerate(bits))] for s in sets)
+        shares = np.array(made.shares, object).reshape(-1, *made.partial.shape)
+        moved_shares = [x for i in order[: len(shares)] for x in shares[i].transpose(order).flat]
+        return cx.Game.from_structure(SetFunction(shape, values, tuple(moved_shares)))
+    utilities = [moved(game.utilities[i]) for i in order]
+    return cx.Game.from_tables(utilities, moved(game.welfare), costs=game.costs)
 
 
 def changes(game, game_class, rng):
@@ -75,22 +87,22 @@ def changes(game, game_class, rng):
     order = rng.sample(range(game.players), game.players)
     yield Invariance.PLAYERS, with_players(game, order), lambda x: x.transpose(order)
     shift = np.random.default_rng(rng.randrange(99)).integers(-9, 9, game.shape).take([0], i)
-    shifted = [u + shift * (j == i) for j, u in enumerate(game.payoffs)]
-    yield Invariance.SHIFTS, from_arrays(shifted, game.welfare.numerators), lambda x: x
+    shifted = [u + shift * (j == i) for j, u in enumerate(game.stated)]
+    yield Invariance.SHIFTS, from_arrays(shifted, game.welfare.numerators, game.costs), lambda x: x
 
 
-def drawn(game_class):
+def drawn(game_class, count=25):
     return [
         game
         for shape in ("2x2", "3x2", "3x3", "2x2x2")
         if game_class.players_named in (0, shape.count("x") + 1)
-        for game in members(Space.parse(game_class, shape), 25)
+        for game in members(Space.parse(game_class, shape), count)
     ]
 
 
-def check_class(game_class):
+def check_class(game_class, count=25):
     rng = Random(0)
-    for game in drawn(game_class):
+    for game in drawn(game_class, count):
         for kind, changed, _ in changes(game, GENERAL if game_class.players_named else game_class, rng):
             assert kind not in game_class.invariance or changed in game_class, (kind, game)
         (U, W), lines = d.tables(game), product(range(game.players), d.profiles(game.shape))

@@ -51,7 +51,7 @@ def random_game(random, shape=None):
         "ordinal": [w * w * (i + 1) + numbers.integers(-2, 3, shape).take([0], i) for i in players],
         "general": numbers.integers(-1, top, (len(shape), *shape)),
     }
-    return Game(np.array(utilities[random.choice(list(CLASSES))]), w)
+    return Game(np.array(utilities[random.choice(list(utilities))]), w)
 
 
 def random_links(random, game):

@@ -136,7 +136,7 @@ def test_json_decimals_are_not_rounded_to_doubles():
         ("g.json", '{"welfare": [[1]], "utilites": [[[1]], [[1]]]}', "did you mean 'utilities'"),
         ("g.json", '{"welfare": [[1]], "payoffs": [[[1]], [[1]]]}', "unknown key 'payoffs'"),
         ("g.json", '{"welfare": [[1]], "players": ["A"]}', "1 player labels"),
-        ("g.json", '{"welfare": [[1]], "format": "cxsearch-game/2"}', "format"),
+        ("g.json", '{"welfare": [[1]], "format": "cxsearch-game/3"}', "format"),
         pytest.param("g.json", "[" * 100_000, "nested", id="deep"),
         pytest.param("g.json", '{"welfare": ' + "[" * 70 + "1" + "]" * 70 + "}", "nested", id="many-axes"),
         pytest.param("g.npz", packed(welfare=np.array([[Fraction(1)]])), "pickled", id="pickle"),

@@ -75,7 +75,7 @@ def test_saving_is_on_unless_it_is_switched_off(run):
         ("hunt theorem-12 --let k=1", "go with an expression"),
         ("hunt 'eps < k' --let k=1 --let k=2", "each name once"),
         ("hunt 'eps < 1' --without paht", "did you mean 'path'"),
-        ("hunt 'eps < 1' --hide 1:999999999", "24 players"),
+        ("hunt 'eps < 1' --hide 1:999999999", "100 players"),
         (
             "hunt 'eps < a9' --let a0=1e999 " + " ".join(f"--let a{k + 1}=a{k}*a{k}" for k in range(9)),
             "20,000",

@@ -192,7 +192,7 @@ def test_shapes_for_the_whole_catalogue_say_where_to_prove(run, monkeypatch):
         for x in catalogue()
         if x.name in ("theorem-12-tight", "theorem-12", "proposition-14", "best-reply-paths-end")
     ]
-    monkeypatch.setattr("cxsearch.commands.verify.catalogue", lambda: few)
+    monkeypatch.setattr("cxsearch.commands.verify.catalogue", lambda group: few)
     results = run("verify --shape 2x2 --jobs 1 --no-save --require-proof --json").json["results"]
     assert all(result["shapes"] == [[2, 2]] for result in results if result["verdict"] == "proved")
     names = {result["claim"] for result in results}

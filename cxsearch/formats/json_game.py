@@ -15,7 +15,7 @@ from cxsearch.formats.atomic import FINDING_FORMAT
 from cxsearch.formats.numerals import compact, has_digits
 from cxsearch.games import exact
 from cxsearch.games.game import Game, Labels
-from cxsearch.games.rounding import Numeral
+from cxsearch.games.rounding import Numeral, without_noise
 from cxsearch.games.structures.resources import Resources
 from cxsearch.games.structures.structure import Structure
 
@@ -60,12 +60,18 @@ def with_tables(
     fields: Mapping[str, Any], utilities: Any, welfare: Any, keep_digits: bool, costs: bool
 ) -> Game:
     """The game of these fields and tables. Where the fields hold a structure, the tables must be its own."""
-    fields = {**fields, "costs": True} if costs else fields
+    numbers = {
+        key: fields[key]
+        for key in json_structure.KEYS
+        if key in fields and (utilities is None or key != "values")
+    }
+    numbers, notes = without_noise(numbers, keep_digits)
+    fields = {**fields, **numbers, **({"costs": True} if costs else {})}
     if (structure := json_structure.from_json(fields)) is None:
         costs = json_structure.are_costs(fields)
         return Game(utilities, welfare, labels=labels_from_json(fields), keep_digits=keep_digits, costs=costs)
     named = {key: x for key, x in fields.items() if key != "actions" or not isinstance(structure, Resources)}
-    game = Game.from_structure(structure, labels_from_json(named))
+    game = Game.from_structure(structure, labels_from_json(named), notes)
     if utilities is not None or welfare is not None:
         given = Game(utilities, welfare, keep_digits=keep_digits, costs=game.costs)
         if (given.welfare, given.utilities) != (game.welfare, game.utilities):

@@ -21,20 +21,20 @@ def to_json(structure: Structure) -> dict[str, Any]:
         own = {"shape": list(structure.shape), "sets": list(map(str, structure.sets))}
         return own | ({"shares": shares.tolist()} if structure.shares else {})
     assert isinstance(structure, Resources)
+    members = structure.names or range(structure.size)
     return {
         **({"costs": True} if structure.costs else {}),
         "basis": list(structure.rules.bases),
         "utility": list(structure.rules.utilities),
         **({"resources": list(structure.names)} if structure.names else {}),
         "values": [list(map(str, own)) if len(own) > 1 else str(own[0]) for own in structure.values],
-        "actions": [list(map(list, own)) for own in structure.actions],
+        "actions": [[[members[r] for r in action] for action in own] for own in structure.actions],
     }
 
 
 def are_costs(fields: Mapping[str, Any]) -> bool:
-    if not isinstance(costs := fields.get("costs", False), bool):
-        raise InputError(f"costs {brief(costs)}: write true or false, and put the numbers under utilities")
-    return costs
+    """Anything else under that key is a note."""
+    return str(fields.get("costs")).strip().lower() in ("true", "yes")
 
 
 def from_json(fields: Mapping[str, Any], read: building.Read = building.amount) -> Structure | None:

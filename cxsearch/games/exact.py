@@ -54,11 +54,7 @@ def rational(value: object, what: str = "number") -> Fraction:
 
 def rationals(text: str, what: str) -> tuple[Fraction, ...]:
     """Numbers with commas or semicolons between them."""
-    return tuple(rational(word, what) for word in words(text))
-
-
-def words(text: str) -> list[str]:
-    return re.split("[,;]", text) if text.strip() else []
+    return tuple(rational(word, what) for word in re.split("[,;]", text)) if text.strip() else ()
 
 
 def _printed(value: object) -> str:

@@ -166,11 +166,13 @@ class Game(Displayed):
         return game
 
     @classmethod
-    def from_structure(cls, structure: Structure, labels: Labels | None = None) -> "Game":
+    def from_structure(
+        cls, structure: Structure, labels: Labels | None = None, notes: tuple[str, ...] = ()
+    ) -> "Game":
         check_size(structure.shape)
         utilities = [structure.table(i) for i in range(len(structure.shape))]
         game = cls.from_tables(utilities, structure.table(), labels, costs=structure.costs)
-        vars(game).update(structure=structure)
+        vars(game).update(structure=structure, notes=notes)
         return game
 
     def as_costs(self) -> "Game":
@@ -319,6 +321,7 @@ def resource_game(
     *,
     costs: bool = False,
     labels: Labels | None = None,
+    keep_digits: bool = False,
 ) -> Game:
     """The game in which `actions[i]` lists agent i's actions, each a set of resources.
 
@@ -326,7 +329,8 @@ def resource_game(
     resource has one value for each. The default is a covering game with marginal contributions; with `costs`,
     a congestion game with the latencies 1 and k.
     """
-    return Game.from_structure(resources(values, actions, basis, utility, costs), labels)
+    given, notes = rounding.without_noise({"values": values, "basis": basis, "utility": utility}, keep_digits)
+    return Game.from_structure(resources(actions=actions, costs=costs, **given), labels, notes)
 
 
 def _shape_of(u: Array | None, w: Array | None) -> Shape:

@@ -108,8 +108,10 @@ class GameClass:
         return table
 
     def __contains__(self, game: Game) -> bool:
-        if game.costs != self.costs:
-            return False
+        return game.costs == self.costs and self.holds(game)
+
+    def holds(self, game: Game) -> bool:
+        """Membership, of a game that has costs if and only if the class does."""
         welfare = exact.roomy(game.welfare.numerators, _LARGEST_WEIGHT)
         for i, utility in enumerate(game.payoffs):
             g, axes = self.own_table(i, welfare, utility), self.own_axes(i, game.players)

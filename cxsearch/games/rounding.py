@@ -10,11 +10,13 @@ is suspected. It moves only on evidence that chance would hardly give, so random
 
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from math import frexp, lcm, nan
+from typing import Any
 
 import numpy as np
 
@@ -71,6 +73,32 @@ def exact_tables(
         return written, unit, None
     pool, unit = exact.over_denominator(numbers.fractions(), "the game")
     return {what: pool[places] for what, places in numbers.places.items()}, unit, note
+
+
+def without_noise(
+    given: Mapping[str, Any], keep_digits: bool = False
+) -> tuple[dict[str, Any], tuple[str, ...]]:
+    """The same nested lists and mappings, with each one's doubles exact; and the notes on noise."""
+
+    def walk(x: Any, change: Callable[[Any], Any]) -> Any:
+        if isinstance(x, Mapping):
+            return {key: walk(part, change) for key, part in x.items()}
+        if isinstance(x, list | tuple) or (isinstance(x, np.ndarray) and x.ndim):
+            return [walk(part, change) for part in x]
+        return change(x) if isinstance(x, float | Numeral) else x
+
+    cleaned, notes = dict(given), list[str]()
+    for what, nested in given.items():
+        doubles: list[Any] = []
+        walk(nested, doubles.append)
+        if doubles:
+            tables, unit, note = exact_tables({what: np.fromiter(doubles, object)}, keep_digits)
+            numbers = (exact.scalar(x) / unit for x in tables[what])
+            cleaned[what] = walk(nested, partial(lambda numbers, _: next(numbers), numbers))
+            notes += filter(None, [note])
+    for note in notes:
+        announce(note)
+    return cleaned, tuple(notes)
 
 
 def _may_be_noisy(array: Array, tops: Array, denominator: int) -> bool:

@@ -15,6 +15,7 @@ from cxsearch.games.exact import Number, Table
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, Links, parse_coupling, parse_hide, parse_links
+from cxsearch.games.rounding import without_noise
 from cxsearch.games.shapes import Shape, ShapeLike, parse_shape
 from cxsearch.games.structured_class import StructuredClass
 from cxsearch.games.structures.resources import Resources
@@ -28,6 +29,7 @@ CLASSES = {
 
 
 def parse_class(name: object, basis: RuleLike = None, utility: RuleLike = None) -> GameClass:
+    basis, utility = without_noise({"basis": basis, "utility": utility})[0].values()
     if isinstance(name, GameClass):
         return name.with_rules(basis, utility)
     head, _, parameters = str(name).partition(":")

@@ -39,5 +39,5 @@ class StructuredClass(GameClass):
     def drawn(self, draws: Draws) -> Game:
         return Game.from_structure(self.drawn_structure(draws))
 
-    def __contains__(self, game: Game) -> bool:
+    def holds(self, game: Game) -> bool:
         return game.structure is not None and self.adopt(game.structure) is not None

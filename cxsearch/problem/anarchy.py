@@ -3,14 +3,20 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import gcd
 from typing import NamedTuple
 
+import numpy as np
+
+from cxsearch.games import exact
 from cxsearch.games.game import Game
 from cxsearch.games.links import Links, hidden_from
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.games.structures.design import Design
 from cxsearch.games.structures.resources import Resources
 from cxsearch.games.structures.structure import Structure
+
+_LONG = 10**6
 
 
 class Step(NamedTuple):
@@ -50,6 +56,13 @@ class Price:
     def welfares(self) -> tuple[Fraction, Fraction]:
         """Of the equilibrium and of the optimum."""
         return self.structure.at((0,) * self.players), self.structure.at((1,) * self.players)
+
+    def in_whole_numbers(self) -> "Price":
+        """With the game scaled for print, if that makes its entries short whole numbers."""
+        tops = exact.table_of(np.array(self.structure.entries, object)).numerators.tolist()
+        if max(tops) >= _LONG * (step := gcd(*tops)):
+            return self
+        return replace(self, structure=self.structure.with_entries(Fraction(x, step) for x in tops))
 
     def fault(self) -> str | None:
         """What an exact look at the game has against it."""

@@ -121,7 +121,9 @@ def _page(result: Result) -> Iterator[str]:
 
 def _scope(question: Question) -> Iterator[str]:
     space, subject = question.space, question.subject
-    yield f"- Class: {_code(str(space.game_class))}, with real payoffs, W ≥ 0 and max W = 1."
+    name, *rules = space.game_class.options.items()
+    given = "".join(f", {key} {_code('; '.join(texts))}" for key, texts in rules)
+    yield f"- Class: {name[1]}{given}, with real payoffs, W ≥ 0 and max W = 1."
     yield f"- Links (observer:hidden): {space.hide}."
     over = f", over the links {space.coupling}" if space.coupling else ""
     yield f"- ε: {'any' if space.epsilon is None else f'at most {space.epsilon}'}{over}."

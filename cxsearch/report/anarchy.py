@@ -1,26 +1,19 @@
 """A price of anarchy for all shapes, as a theorem with its proof and its tight game."""
 
-from dataclasses import replace
-from fractions import Fraction
-from math import gcd
 from typing import Any
-
-import numpy as np
 
 from cxsearch.archive.certificate_finding import price_json
 from cxsearch.formats import latex
-from cxsearch.games import exact
 from cxsearch.games.classes.resource import ResourceClass
 from cxsearch.games.structures.resources import Resources
 from cxsearch.games.structures.rules import OPTIMAL
-from cxsearch.games.structures.structure import Structure
 from cxsearch.problem.anarchy import Price
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Extremum, Result
 from cxsearch.proofs.anarchy import wording
 from cxsearch.report.explanation import Section, structure_sections
 
-_SHOWN_STEPS, _LONG = 60, 10**6
+_SHOWN_STEPS = 60
 
 
 def _is_designed(question: Question) -> bool:
@@ -53,15 +46,8 @@ def sections(question: Question, price: Price) -> list[Section]:
     return found + tight_game(price)
 
 
-def in_whole_numbers(structure: Structure) -> Structure:
-    """Scaled, if that makes its entries short whole numbers. No ratio changes."""
-    tops = exact.table_of(np.array(structure.entries, object)).numerators.tolist()
-    step = gcd(*tops)
-    return structure.with_entries(Fraction(x, step) for x in tops) if max(tops) < _LONG * step else structure
-
-
 def tight_game(price: Price) -> list[Section]:
-    price = replace(price, structure=in_whole_numbers(price.structure))
+    price = price.in_whole_numbers()
     equilibrium, optimum = price.welfares
     heading = (
         f"If all play action 0, that is an equilibrium with W = {equilibrium}. If all play action 1, "

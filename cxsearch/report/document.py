@@ -161,7 +161,7 @@ def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
     path = f"./{finding.path}" if str(finding.path).startswith("-") else str(finding.path)
     words, sections, pictures = ["cxsearch", "findings", "check", path], sections_of(finding), []
     made = (
-        finding.price.structure
+        finding.price.in_whole_numbers().structure
         if isinstance(finding, CertificateFinding)
         else finding.game.structure
         if isinstance(finding, Finding)

@@ -54,7 +54,7 @@ def plot_witnesses(results: Sequence[Extremum], path: PathLike) -> bool:
             game,
         )
         for r in results
-        if isinstance(game := r.structure, Resources)
+        if isinstance(game := r.price.in_whole_numbers().structure if r.price else r.structure, Resources)
     ]
     if panels:
         write_atomically(path, resource_picture(panels[:_MOST_PANELS], picture_format(path)))
@@ -94,13 +94,14 @@ def _draw(axes: "Axes", game: Resources) -> None:
         area = (30 + 370 * float(sum(game.values[r]) / largest)) * (1 if named else 0.1)
         axes.scatter([x], [0], area, "0.85", edgecolors="black", linewidths=0.6, zorder=3)
         if named:
-            bases = game.rules.bases if len(game.rules.bases) > 1 else [""]
-            terms = (
-                f"{v}{f'·({b})' * (b not in ('', '1'))}"
-                for v, b in zip(game.values[r], bases, strict=True)
-                if v
-            )
-            label = f"{wrapped(visible(game.name(r)), 14)}\n{wrapped(visible(' + '.join(terms)), 18)}"
+            label = f"{wrapped(visible(game.name(r)), 14)}\n{wrapped(visible(_worth(game, r)), 18)}"
             axes.text(x, -0.17, label, ha="center", va="top", fontsize=8)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.35))
     axes.set_axis_off()
+
+
+def _worth(game: Resources, r: int) -> str:
+    """With several bases, a sum such as 2 + 3·k."""
+    bases = game.rules.bases if len(game.rules.bases) > 1 else ["1"]
+    factors = ("" if basis == "1" else f"·{basis}" if basis.isalnum() else f"·({basis})" for basis in bases)
+    return " + ".join(f"{x}{factor}" for x, factor in zip(game.values[r], factors, strict=True) if x) or "0"

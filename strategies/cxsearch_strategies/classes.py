@@ -6,7 +6,6 @@ from math import ceil, prod
 import numpy as np
 from hypothesis import strategies as st
 
-from cxsearch.games.classes.resource import ResourceClass
 from cxsearch.games.classes.submodular import Submodular
 from cxsearch.games.exact import Array, Number
 from cxsearch.games.game import Game
@@ -14,7 +13,7 @@ from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, parse_hide, parse_links, players_named
 from cxsearch.games.shapes import Shape, ShapeLike
 from cxsearch.games.space import Space, parse_class, parse_epsilon
-from cxsearch.games.structures.rules import RuleLike, Rules
+from cxsearch.games.structures.rules import RuleLike
 from cxsearch.kernels.dispatch import warm_up
 from cxsearch_strategies.sizes import shapes
 
@@ -140,5 +139,7 @@ def resource_games(
 
     They shrink towards one resource that one agent always uses. The rest is as in `games`.
     """
-    game_class = ResourceClass.of(Rules.usual(costs).given(basis, utility))
+    game_class = parse_class(
+        "congestion" if costs else "covering" if basis is None else "resource", basis, utility
+    )
     return games(shape=shape, epsilon=epsilon, hide=hide, game_class=game_class)

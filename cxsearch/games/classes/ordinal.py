@@ -28,7 +28,7 @@ class Ordinal(General):
                 for a, b in permutations(range(len(w)), 2):
                     yield some([every([w[a] > w[b], u[a] > u[b]]), every([w[a] <= w[b], u[a] <= u[b]])])
 
-    def __contains__(self, game: Game) -> bool:
+    def holds(self, game: Game) -> bool:
         """The same as `conditions`, by sorting, so that it serves the largest games too."""
         welfare = game.welfare.numerators
         for i, utility in enumerate(game.payoffs):

@@ -67,6 +67,8 @@ class ResourceClass(StructuredClass):
 
     def check(self, players: int) -> None:
         self.rules.check(players)
+        if not any(map(any, self.rules.w(players))):
+            raise ShapeError(f"the basis is 0 at each k up to {players}, so W is 0 in every game")
 
     def check_search(self, shape: Shape) -> None:
         check_actions(shape)
@@ -89,7 +91,7 @@ class ResourceClass(StructuredClass):
             return structure
         agents = len(structure.shape)
         try:
-            self.check(agents)
+            self.rules.check(agents)
         except InputError:
             return None
         ours, theirs = (

@@ -66,7 +66,7 @@ def resources(
         if isinstance(given, Integral) and not isinstance(given, bool) and not numbered:
             if 0 <= int(given) < len(values):
                 return int(given)
-            raise InputError(f"Player {i + 1}: unknown resource {given}; the {len(values)} count from 0")
+            raise InputError(f"Player {i + 1}: unknown resource {given}; there are {len(values)}, from 0")
         raise InputError(f"Player {i + 1}: {unknown('resource', given, list(known)[:50])}")
 
     def action(i: int, given: Any) -> tuple[int, ...]:
@@ -84,7 +84,7 @@ def resources(
             "actions: give each agent a list of one action or more, each a list of resources, as in "
             "[[[0], [1]], [[0], []]]"
         )
-    rules.check(len(chosen), whole=False)
+    rules.check(len(chosen))
     return Resources(rules.fixed(len(chosen)), tuple(map(value, known, values)), chosen, labels)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
@@ -37,7 +38,9 @@ def spelled(given: object, what: str) -> str:
     """One spelling of a list, which may be a sequence or text. An expression stays as it is."""
     if isinstance(given, str) and ("k" in given.lower() or not given.strip()):
         return plain(given).lower()
-    words = exact.words(given.strip("()[] ")) if isinstance(given, str) else given
+    if callable(given):
+        raise InputError(f'{what} is a Python function; give text such as "min(k, 2)", or a list of numbers')
+    words = re.findall(r"[^\s,;()\[\]]+", re.sub(r"\s*/\s*", "/", given)) if isinstance(given, str) else given
     numbers = words if isinstance(words, Iterable) else [words]
     return ",".join(str(exact.rational(x, f"{what}, which has no k and so is a list:")) for x in numbers)
 
@@ -51,7 +54,9 @@ def length(text: str) -> int:
 def curve(text: str, what: str, agents: int) -> Curve:
     """A single number serves every load."""
     if (count := length(text)) > 1 and count < agents:
-        raise ShapeError(f"the {what} {brief(text)} is undefined at k = {count + 1}, but has {agents} agents")
+        raise ShapeError(
+            f"the {what} {brief(text)} is undefined at k = {count + 1}, but there are {agents} agents"
+        )
     if count:
         return Fraction(0), *(exact.rationals(text, what) * agents)[:agents]
     source = Source(text, what)

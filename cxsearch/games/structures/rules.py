@@ -54,6 +54,8 @@ class Rules:
             words = [words]
         utilities = tuple(map(_utility, words)) or self.utilities
         utilities = utilities[:1] if len(set(utilities)) == 1 else utilities
+        if not all(bases + utilities):
+            raise InputError("a basis or a utility is empty; give an expression in k, or a list")
         if len(bases) > MAX_BASES:
             raise LimitError(f"{len(bases)} bases asked for; the limit is {MAX_BASES}")
         if len(utilities) not in (1, len(bases)) or OPTIMAL in utilities[1:] + utilities[:-1]:
@@ -61,16 +63,14 @@ class Rules:
                 f"{len(utilities)} utilities for {len(bases)} basis function(s); give one for all, or one "
                 "for each of which none is optimal"
             )
-        rules = replace(self, bases=bases, utilities=utilities)
-        rules.check(rules.agents or 1, whole=False)
-        return rules
+        return replace(self, bases=bases, utilities=utilities)
 
     @property
     def agents(self) -> int:
         """How many a list of utilities is written for; 0 if there is no list."""
         return max(map(length, self.utilities))
 
-    def check(self, agents: int, whole: bool = True) -> None:
+    def check(self, agents: int) -> None:
         for text in self.utilities:
             if length(text) not in (0, agents):
                 raise ShapeError(
@@ -79,8 +79,7 @@ class Rules:
                 )
             if text not in NAMED:
                 curve(text, "utility", agents)
-        if not any(map(any, self.w(agents))) and whole:
-            raise ShapeError(f"the basis is 0 at each k up to {agents}, so W is 0 in every game")
+        self.w(agents)
 
     def w(self, agents: int) -> tuple[Curve, ...]:
         return tuple(_welfare(text, self.costs, agents) for text in self.bases)

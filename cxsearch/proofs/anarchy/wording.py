@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
+from cxsearch.formats.names import indexed
 from cxsearch.games.structures.resources import Resources
 from cxsearch.problem.anarchy import Price, Step
 from cxsearch.problem.question import Question
@@ -90,8 +91,8 @@ def step_text(step: Step) -> str:
             return f"{w(one)} + {w(other)} ≥ {w(one | other)}" + f" + {w(one & other)}" * bool(one & other)
         case "contribution", (i, played):
             rest = played & ~(3 << 2 * (i - 1))
-            return f"U_{i}{set_text(played)} ≥ {w(played)}" + f" − {w(rest)}" * bool(rest)
-    return f"{w(step.about[0])} ≥ Σ U_i{set_text(step.about[0])}"
+            return f"{indexed('U', i - 1)}{set_text(played)} ≥ {w(played)}" + f" − {w(rest)}" * bool(rest)
+    return f"{w(step.about[0])} ≥ Σ U{set_text(step.about[0])}"
 
 
 def rule(price: Price) -> Iterator[str]:
