@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from cxsearch.concepts.definitions.pne import pne as pne
     from cxsearch.concepts.definitions.ss import ss as ss
     from cxsearch.concepts.definitions.strict_pne import strict_pne as strict_pne
+    from cxsearch.concepts.impaired import reduce as reduce
     from cxsearch.concepts.quality import q_minus as q_minus
     from cxsearch.concepts.quality import q_plus as q_plus
     from cxsearch.concepts.solutions import abr_classes as abr_classes
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
     from cxsearch.games.game import Labels as Labels
     from cxsearch.games.game import resource_game as resource_game
     from cxsearch.games.reduction import mpd as mpd
-    from cxsearch.games.reduction import reduce as reduce
     from cxsearch.games.rounding import RoundingWarning as RoundingWarning
     from cxsearch.games.space import epsilon as epsilon
     from cxsearch.games.space import in_class as in_class
@@ -48,7 +48,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "catalog.games": "paper_game",
     "concepts.quality": "q_minus q_plus",
-    "games.reduction": "mpd reduce",
+    "games.reduction": "mpd",
+    "concepts.impaired": "reduce",
     "concepts.solutions": "abr_classes best_reply_paths_end improvement_paths_end "
     "stochastic_potential weakly_acyclic",
     **{f"concepts.definitions.{name}": name for name in ("abr", "pne", "ss", "strict_pne")},

@@ -100,6 +100,10 @@ def links(text: str, players: int) -> Links:
     return tuple((i, tuple(sorted(hidden[i]))) for i in sorted(hidden))
 
 
+def spelled(name: str) -> str:
+    return name.strip().lower().replace("_", "-")
+
+
 def evaluator_name(text: str) -> str:
     """One spelling for each evaluator."""
     name, colon, numbers = text.lower().partition(":")
@@ -435,6 +439,7 @@ class Game:
         self.lines = [(i, line) for i, k in enumerate(shape) if k > 1 for line in groups(shape, i)]
         self.states = frozenset(range(len(u[0])))
         self.stable: States | None = None
+        self.stable_under: dict[str, States] = {}
         self.replies, scaled = [], whole(*u)
         for i, line in self.lines:
             top = max(scaled[i][a] for a in line)
@@ -559,6 +564,97 @@ class Game:
             require(not any(rows & ~lower for rows, lower in pairs), "dominated payoffs lack a lower proxy")
 
 
+class Impaired:
+    """A game in which each observer's links are down at some of her revisions.
+
+    She then goes by the proxies of `blind`; or, if there is none, by the actions that she last saw.
+    """
+
+    def __init__(self, nominal: Game, hidden: Links, blind: Game | None) -> None:
+        self.nominal, self.hidden, self.blind, self.shape = nominal, hidden, blind, nominal.shape
+        self.sized, self.sign, self.stable_under = (
+            blind is None or blind.sized,
+            nominal.sign,
+            dict[str, States](),
+        )
+
+
+RULES = ("logit", "independent", "synchronous", "metropolis", "mistakes")
+FAILURES = ("permanent", "intermittent", "last-seen")
+
+
+class Process:
+    """Every move of a rule, from its definition. A state is numbered profile * memories + memory."""
+
+    def __init__(self, game: Game | Impaired, rule: str) -> None:
+        require(rule in RULES, f"the rule {rule!r} is unknown")
+        self.game, self.rule, self.shape = game, rule, game.shape
+        remembers = isinstance(game, Impaired) and game.blind is None
+        self.links = [(i, j) for i, others in game.hidden for j in others] if remembers else []
+        self.memories = prod(self.shape[j] for _, j in self.links)
+        require(prod(self.shape) * self.memories <= 10**6, "the process has too many states")
+        self.states = list(product(*map(range, [*self.shape, *(self.shape[j] for _, j in self.links)])))
+        number_of = {state: k for k, state in enumerate(self.states)}
+        self.moves: list[tuple[int, int, Any]] = []
+        for k, state in enumerate(self.states):
+            options = [list(self.options(i, state)) for i in range(len(self.shape))]
+            rests: Any = [[({}, 0)] * (rule == "independent") + own for own in options]
+            for joint in (
+                product(*rests) if rule in ("independent", "synchronous") else ([x] for x in chain(*options))
+            ):
+                changes = {place: x for change, _ in joint for place, x in change.items()}
+                if (target := number_of[tuple(changes.get(place, x) for place, x in enumerate(state))]) != k:
+                    self.moves.append((k, target, sum(cost for _, cost in joint)))
+            require(len(self.moves) <= 10**7, "the process has too many moves")
+
+    def options(self, i: int, state: Shape) -> Iterable[tuple[dict[int, int], Any]]:
+        """What player i may change in the state when she revises, and at what resistance."""
+        game, players = self.game, len(self.shape)
+        own = {players + k: j for k, (observer, j) in enumerate(self.links) if observer == i}
+        views: list[tuple[Game, dict[int, int], dict[int, int]]]
+        if isinstance(game, Game):
+            views = [(game, {}, {})]
+        else:
+            views = [(game.nominal, {}, {place: state[j] for place, j in own.items()})]
+            if i in dict(game.hidden):
+                views.append((game.blind or game.nominal, {j: state[place] for place, j in own.items()}, {}))
+        for tables, believed, seen in views:
+            a = sum(believed.get(j, state[j]) * prod(self.shape[j + 1 :]) for j in range(players))
+            row = [tables.u[i][b] for b in line_through(self.shape, a, i)]
+            top = row[state[i]] if self.rule == "metropolis" else max(row)
+            for action, u in enumerate(row):
+                yield {i: action, **seen}, int(u < top) if self.rule == "mistakes" else max(top - u, 0)
+
+    def profiles(self, states: Iterable[int]) -> States:
+        return frozenset(k // self.memories for k in states)
+
+    def recurrent(self) -> States:
+        root = components(free := [(a, b) for a, b, cost in self.moves if cost == 0])
+        left = {root[a] for a, b in free if root[a] != root[b]}
+        return self.profiles(k for k in range(len(self.states)) if root.get(k) not in left)
+
+    def certify(self, given: Any, name: str) -> None:
+        """As for the paper's rule: only the stochastic potential balances every cut."""
+        v = table(given, (*self.shape, self.memories))
+        (fluxes,) = whole([v[a] + cost for a, _, cost in self.moves])
+        edges = [(flux, a, b) for flux, (a, b, _) in zip(fluxes, self.moves, strict=True)]
+        require(min(v) == 0 and balanced(edges), f"the stochastic potential of {name} is wrong")
+        self.game.stable_under[self.rule] = self.profiles(k for k, x in enumerate(v) if x == 0)
+
+
+process_of = lru_cache(8)(Process)
+
+
+def long_run(concept: str, game: Game | Impaired, rule: str) -> States | None:
+    """abr or ss. If only best replies are known, it is undefined unless those decide it."""
+    if not (game.sized or (rule != "metropolis" if concept == "abr" else rule == "mistakes")):
+        return None
+    if concept == "abr":
+        return process_of(game, rule).recurrent()
+    require(rule in game.stable_under, "a stochastic potential is missing")
+    return game.stable_under[rule]
+
+
 CONCEPTS: dict[str, Callable[[Game], States | None]] = {
     "pne": lambda game: game.pne,
     "strict_pne": lambda game: game.strict_pne,
@@ -602,7 +698,12 @@ def sign_of(scope: Any) -> int:
     return -1 if scope.get("class") in ("costs", "congestion") else 1
 
 
-def solutions(concept: str, game: Game) -> States | None:
+def solutions(concept: str, game: Game | Impaired, rule: str = "logit") -> States | None:
+    paper = isinstance(game, Game) and rule == "logit" and not (concept == "ss" and rule in game.stable_under)
+    if concept in ("abr", "ss") and not paper:
+        return long_run(concept, game, rule)
+    if isinstance(game, Impaired):
+        raise Rejected(f"{concept} needs a permanent failure")
     return CONCEPTS[concept](game) if game.sized or concept in FROM_BEST_REPLIES else None
 
 
@@ -635,25 +736,34 @@ class Failure:
             )
         self.eps, self.evaluator = self.epsilon(scope.get("coupling") or scope["hide"]), scope["evaluator"]
         self.dominance = self.g.sorted_dominance(self.hidden)
-        self.known: dict[tuple[str, Links], Game] = {}
-        self.gf: Game | None = None
+        self.known: dict[tuple[str, Links, str], Game | Impaired] = {}
+        self.rule, self.outage = scope.get("rule", "logit"), scope.get("failure", "permanent")
+        require(self.rule in RULES, f"the rule {self.rule!r} is unknown")
+        self.blind: Any = None
+        """The reduced game of the scope's evaluator and links, if they are down for good."""
         f = scope["evaluator"]
         if proxy:
             require(proxy[0] == w and len(proxy[1]) == len(u), "the proxy table changes W or the players")
-            self.gf = Game(shape, proxy[1], self.hidden, sign=self.sign)
-            self.g.admit(f, self.gf)
+            self.blind = Game(shape, proxy[1], self.hidden, sign=self.sign)
+            self.g.admit(f, self.blind)
         elif f not in ("every", "every-bounded"):
-            self.gf = self.reduced(f)
+            self.blind = self.reduced(f, None, "permanent")
         elif self.dominance:
-            self.gf = Game(
+            self.blind = Game(
                 shape,
                 self.g.apply(partial(evaluate, "max"), self.hidden),
                 self.hidden,
                 sized=False,
                 sign=self.sign,
             )
+        self.gf = self.reduced()
         for name, potential in potentials.items():
-            Claim.of(self, {"text": name}, Game).certify(table(potential, shape), name)
+            if under := re.fullmatch(r"ss\((.*), rule='(\w+)'\)", name):
+                process_of(Claim.of(self, {"text": under[1]}, Game | Impaired), under[2]).certify(
+                    potential, name
+                )
+            else:
+                Claim.of(self, {"text": name}, Game).certify(table(potential, shape), name)
 
     @classmethod
     def read(cls, finding: Any) -> "Failure":
@@ -686,36 +796,66 @@ class Failure:
         pairs = ((i, j) for i, others in links(coupling, len(self.shape)) for j in others)
         return max((spread(self.g.u[i], groups(self.shape, j)) for i, j in pairs), default=Fraction(0))
 
-    def reduced(self, evaluator: str | None = None, hide: str | None = None) -> Game | None:
-        if evaluator is None and hide is None:
-            return self.gf
-        f = evaluator_name(self.evaluator if evaluator is None else evaluator)
+    def reduced(
+        self, evaluator: str | None = None, hide: str | None = None, failure: str | None = None
+    ) -> Any:
+        """A Game, an Impaired one, or None if a family leaves even the best replies open."""
+        outage, own = self.outage if failure is None else spelled(failure), evaluator is None and hide is None
+        require(
+            outage in FAILURES and (evaluator is None or outage != "last-seen"),
+            "the failure is unknown, or has no evaluator",
+        )
+        if own and outage != "last-seen" and (outage == "permanent" or self.blind is None):
+            return self.blind
+        f = (
+            ""
+            if own or outage == "last-seen"
+            else evaluator_name(self.evaluator if evaluator is None else evaluator)
+        )
         hidden = self.hidden if hide is None else links(hide, len(self.shape))
-        if (f, hidden) not in self.known:
-            if f == "absent":
-                if self.made is None:
-                    raise Rejected("the evaluator absent needs a structure")
-                _, *u = tables_of(self.made, hidden)
-            else:
-                u = self.g.apply(partial(evaluate, f), hidden)
-            self.known[f, hidden] = Game(self.shape, u, hidden, sign=self.sign)
-        return self.known[f, hidden]
+        if (key := (f, hidden, outage)) in self.known:
+            return self.known[key]
+        if outage != "permanent":
+            blind = None if outage == "last-seen" else self.reduced(evaluator, hide, "permanent")
+            return self.known.setdefault(key, Impaired(self.g, hidden, blind))
+        if f != "absent":
+            u = self.g.apply(partial(evaluate, f), hidden)
+        elif self.made is None:
+            raise Rejected("the evaluator absent needs a structure")
+        else:
+            _, *u = tables_of(self.made, hidden)
+        return self.known.setdefault(key, Game(self.shape, u, hidden, sign=self.sign))
 
     def welfare(self, pick: Callable[[Iterable[Fraction]], Fraction], states: States | None) -> Any:
         """`max` picks the best W and `min` the worst. A great cost is bad."""
         return self.sign * pick(self.sign * self.w[a] for a in states) if states else None
 
-    def quality(self, measure: str, concept: str, gf: Game | None, bound: bool = False) -> Fraction | None:
+    def quality(
+        self,
+        measure: str,
+        concept: str,
+        gf: Game | Impaired | None,
+        bound: bool = False,
+        rule: str | None = None,
+    ) -> Fraction | None:
         """Equations 7 and 8. SS lies in ABR, so where only best replies are known, ABR gives a `bound`."""
         require(concept in CONCEPTS, f"unknown concept {concept!r}")
         after, before = {"q_minus": (max, min), "q_plus": (min, max)}[measure]
+        rule = rule or self.rule
         if gf is None:
             return None
-        if bound and concept in ENVELOPES and not gf.sized and self.sign > 0:
+        if (
+            bound
+            and concept in ENVELOPES
+            and not gf.sized
+            and self.sign > 0
+            and isinstance(gf, Game)
+            and rule == "logit"
+        ):
             top = self.welfare(max, solutions(ENVELOPES[concept], gf))
         else:
-            top = self.welfare(after, solutions(concept, gf))
-        bottom = self.welfare(before, solutions(concept, self.g))
+            top = self.welfare(after, solutions(concept, gf, rule))
+        bottom = self.welfare(before, solutions(concept, self.g, rule))
         return top / bottom if top is not None and bottom else None
 
     def objective(self, subject: Any) -> Fraction | None:
@@ -746,16 +886,19 @@ class Failure:
         """What a true finding lists under "record"."""
         profiles = list(product(*map(range, self.shape)))
 
-        def listed(game: Game | None, concept: str) -> list[list[int]] | None:
-            states = solutions(concept, game) if game else None
+        def meant(concept: str) -> Any:
+            return self.gf if concept != "pne" or self.outage == "permanent" else None
+
+        def listed(game: Game | Impaired | None, concept: str) -> list[list[int]] | None:
+            states = solutions(concept, game, self.rule) if game else None
             return None if states is None else [list(profiles[a]) for a in sorted(states)]
 
         return {
             "epsilon": str(self.eps),
             "nominal": {c: listed(self.g, c) for c in RECORDED},
-            "reduced": {c: listed(self.gf, c) for c in RECORDED},
+            "reduced": {c: listed(meant(c), c) for c in RECORDED},
             **{
-                m: {c: text(self.quality(m, c, self.gf, True)) for c in RECORDED}
+                m: {c: text(self.quality(m, c, meant(c), True)) for c in RECORDED}
                 for m in ("q_minus", "q_plus")
             },
         }
@@ -875,14 +1018,18 @@ class Claim:
         self.functions: dict[str, tuple[str, Callable[..., Any]]] = {
             **{concept: ("X", partial(solutions, concept)) for concept in CONCEPTS},
             "pne": ("X tolerance", pne),
+            "abr": ("X rule", lambda game, rule=failure.rule: solutions("abr", game, rule)),
+            "ss": ("X rule", lambda game, rule=failure.rule: solutions("ss", game, rule)),
             "weakly_acyclic": ("X", lambda game: all(states & game.pne for states in game.cycles[0])),
             "best_reply_paths_end": ("X", lambda game: game.cycles[1]),
             "improvement_paths_end": ("X", Game.improvements_end),
             "potential": ("X", Game.potential),
             "aligned": ("X", failure.aligned),
             "mpd": ("X Y", failure.mpd),
-            "q_minus": ("c X", lambda c, game=failure.gf: failure.quality("q_minus", c, game)),
-            "q_plus": ("c X", lambda c, game=failure.gf: failure.quality("q_plus", c, game)),
+            **{
+                m: ("c X rule", lambda c, game, rule=None, m=m: failure.quality(m, c, game, False, rule))
+                for m in ("q_minus", "q_plus")
+            },
             "len": ("S", lambda members: Fraction(len(members))),
             "best": ("S", lambda states: failure.welfare(max, frozenset(states))),
             "worst": ("S", lambda states: failure.welfare(min, frozenset(states))),
@@ -902,7 +1049,7 @@ class Claim:
         }
 
     @classmethod
-    def of(cls, failure: Failure, expression: Any, kind: type) -> Any:
+    def of(cls, failure: Failure, expression: Any, kind: Any) -> Any:
         source = expression["text"]
         return typed(kind, cls(failure, expression.get("let", {})).value(syntax(source), Scope(source, {})))[
             0
@@ -929,12 +1076,16 @@ class Claim:
         return sum(self.action(i, x) * prod(shape[i + 1 :]) for i, x in enumerate(given))
 
     def take(self, parameter: str, node: ast.expr, scope: Scope) -> Any:
-        if parameter in ("c", "links", "evaluator", "hide"):
+        if parameter == "rule":
+            return spelled(ast.literal_eval(node))
+        if parameter in ("c", "links", "evaluator", "hide", "failure"):
             return typed(str, node.id if isinstance(node, ast.Name) else ast.literal_eval(node))[0]
         value = self.value(node, scope)
         if parameter == "i":
             return self.player(value)
-        kind = {"a": int, "S": (*COLLECTIONS, Written), "X": Game, "Y": Game}.get(parameter, Fraction)
+        kind = {"a": int, "S": (*COLLECTIONS, Written), "X": (Game, Impaired), "Y": Game}.get(
+            parameter, Fraction
+        )
         return typed(kind, self.profile(value) if parameter == "a" else value)[0]
 
     def domain(self, node: ast.expr, scope: Scope) -> Any:
@@ -1017,12 +1168,22 @@ class Claim:
                     True, [negated(premise), self.value(given["conclusion"], scope)]
                 )
             case "reduced", _:
-                given = bind(["evaluator", "hide"], arguments, words)
+                given = bind(["evaluator", "hide", "failure"], arguments, words)
                 return self.on.reduced(**{key: self.take(key, x, scope) for key, x in given.items()})
         require(name in self.functions, f"the function {name!r} is outside the claim language")
         parameters, function = self.functions[name]
         given = bind(parameters.split(), arguments, words)
-        values = [self.take(key, given[key], scope) for key in parameters.split()[: len(given)]]
+        if name.startswith("q_") and "X" not in given:
+            values = [
+                self.take("c", given.pop("c"), scope),
+                self.on.gf,
+                *(self.take(*pair, scope) for pair in given.items()),
+            ]
+        else:
+            values = [self.take(key, given[key], scope) for key in parameters.split()[: len(given)]]
+        require(
+            "rule" in parameters or Impaired not in map(type, values), f"{name} needs a permanent failure"
+        )
         return None if any(x is None for x in values) else function(*values)
 
     def defined(self, name: str, scope: Scope) -> bool:
@@ -1345,7 +1506,10 @@ def verify_certificate(finding: Any) -> list[str]:
         "a certificate is about the worst price of anarchy",
     )
     plain = (
-        not subject["assume"] and scope["epsilon"] is None and (scope["evaluator"] == "absent" or not hidden)
+        "failure" not in scope
+        and not subject["assume"]
+        and scope["epsilon"] is None
+        and (scope["evaluator"] == "absent" or not hidden)
     )
     require(plain, "a certificate has no condition, and takes hidden agents to be absent")
     if game is None or game.shape != (2,) * agents or not game.belongs(scope):
@@ -1433,7 +1597,8 @@ def verify_proof(finding: Any) -> list[str]:
 def verify_construction(finding: Any) -> list[str]:
     subject, scope, shows, unchecked = finding["subject"], finding["scope"], finding["shows"], []
     require(
-        scope["hide"] == "1:2" and not (subject.get("assume") or scope.get("coupling")),
+        scope["hide"] == "1:2"
+        and not (subject.get("assume") or {"coupling", "rule", "failure"} & scope.keys()),
         "a ladder has the link 1:2 and no assumption",
     )
     ladder = Ladder(

@@ -208,8 +208,8 @@ def test_the_way_down_is_a_shortest_best_reply_path_to_the_worst_class_in_reach(
     steps = descent(Failure(game, "min"))
     assert ends[:1] == ([(W[steps[-1].profile], len(steps) - 1)] if steps else [])
     for a, b in pairwise(steps):
-        assert b.profile in definitions.replies(shape, V, a.profile, b.mover)
-        assert b.new == (b.profile not in definitions.replies(shape, U, a.profile, b.mover))
+        assert b.profile in definitions.replies(shape, V, a.profile, *b.movers)
+        assert b.new == (b.profile not in definitions.replies(shape, U, a.profile, *b.movers))
 
 
 def test_under_ss_the_way_down_may_need_a_mistake():

@@ -12,9 +12,14 @@ import numpy as np
 from cxsearch.archive.entry import FORMAT
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.proof_finding import Shown, bounds_json
+from cxsearch.concepts.definitions.ss import SS
+from cxsearch.concepts.impaired import Played
+from cxsearch.concepts.long_run import StableUnder
 from cxsearch.concepts.quality import Failure, Measure
-from cxsearch.concepts.registry import STANDARD
-from cxsearch.concepts.solutions import stochastic_potential
+from cxsearch.concepts.registry import standard
+from cxsearch.concepts.solutions import state_potentials
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.formats.json_game import to_json
 from cxsearch.games import exact
 from cxsearch.games.evaluators import Evaluator, name_of
@@ -44,7 +49,7 @@ def compose(subject: Subject | None, space: Space, failure: Failure, how: Proven
         "format": FORMAT,
         "kind": kind,
         "subject": described,
-        "scope": _scope(space, failure.evaluator, shape=list(space.shape)),
+        "scope": _scope(space, failure.evaluator, failure.dynamics, shape=list(space.shape)),
         "value": derived.pop("value"),
         "game": to_json(failure.game),
         **derived,
@@ -73,7 +78,9 @@ def compose_proof(
         "format": FORMAT,
         "kind": "proof",
         "subject": _subject(question.subject)[1],
-        "scope": _scope(question.space, question.evaluator, shapes=list(map(list, shapes))),
+        "scope": _scope(
+            question.space, question.evaluator, question.dynamics, shapes=list(map(list, shapes))
+        ),
         "shows": {
             "vacuous_on": list(map(list, shown.vacuous_on)),
             **bounds_json(shown.sense, shown.lower_bound, shown.infimum),
@@ -94,7 +101,7 @@ def framed(kind: str, question: Question, body: dict[str, Any], how: Provenance)
         "format": FORMAT,
         "kind": kind,
         "subject": _subject(question.subject)[1],
-        "scope": _scope(space, question.evaluator, **size),
+        "scope": _scope(space, question.evaluator, question.dynamics, **size),
         **body,
         "provenance": {"command": how.command, "seed": how.seed, "versions": _versions()},
     }
@@ -104,7 +111,7 @@ def how_proved(proof: Proof) -> dict[str, Any]:
     return {"lemmas": list(proof.lemmas), "solver": proof.solver, "cross_checked": proof.cross_checked}
 
 
-def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, Any]:
+def _scope(space: Space, evaluator: Evaluator, dynamics: Dynamics, **shapes: object) -> dict[str, Any]:
     return {
         **space.game_class.options,
         **shapes,
@@ -112,12 +119,14 @@ def _scope(space: Space, evaluator: Evaluator, **shapes: object) -> dict[str, An
         "hide": space.hide,
         **({"coupling": space.coupling} if space.coupling else {}),
         "evaluator": name_of(evaluator),
+        **dynamics.options,
     }
 
 
 def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
     """The parts of a finding that follow from its game."""
     tabulated = failure.reduced if failure.proxy or isinstance(failure.evaluator, Custom) else None
+    concepts = standard(failure.dynamics.rule)
     value = (
         subject.sense.signed(subject.value(Evaluation(failure))) if isinstance(subject, Objective) else None
     )
@@ -125,10 +134,10 @@ def facts(subject: Subject | None, failure: Failure) -> dict[str, Any]:
         "value": exact.text(value),
         "record": {
             "epsilon": exact.text(epsilon(failure.game, failure.coupling)),
-            "nominal": {c.name: _listed(failure.nominal[c]) for c in STANDARD},
-            "reduced": {c.name: _listed(failure.states(c)) for c in STANDARD},
+            "nominal": {c.name: _listed(failure.nominal[c]) for c in concepts},
+            "reduced": {c.name: _listed(failure.states(c)) for c in concepts},
             **{
-                m.replace("-", "_"): {c.name: exact.text(failure.bound(m, c)) for c in STANDARD}
+                m.replace("-", "_"): {c.name: exact.text(failure.bound(m, c)) for c in concepts}
                 for m in Measure
             },
         },
@@ -149,19 +158,40 @@ def _listed(states: Mask | None) -> Any:
 
 
 def potentials(subject: Subject | None, failure: Failure) -> dict[str, Any]:
-    """One table for each game whose stable states matter, under the game's name in the claim language."""
-    games = {"G": failure.game}
-    if failure.reduced and not failure.certified:
-        games["Gf"] = failure.reduced.game
-    evaluation = Evaluation(failure)
-    for node in terms(subject) if subject else ():
-        match node:
-            case t.Solutions(concept, t.Reduced(f, hide) as term) | t.QualityIn(
-                _, concept, t.Reduced(f, hide) as term
-            ) if concept.stable and (f or hide):
-                name = f"reduced('{name_of(f or failure.evaluator)}', '{hide or failure.hide}')"
-                games[name] = evaluation(term).reduced.game
-    return {name: stochastic_potential(game).strings() for name, game in games.items()}
+    """One table for each set of stable states that matters, under its name in the claim language.
+
+    Under the paper's dynamics the name is the game's alone. Any other table has a last axis for the memory.
+    """
+    evaluation, own, tables = Evaluation(failure), failure.dynamics, {}
+    recorded = [t.Solutions(SS.under(own.rule), game) for game in (t.Nominal(), t.Reduced(outage=own.outage))]
+    for solutions in dict.fromkeys(
+        [*recorded, *(x for _, x in t.sets_in(terms(subject) if subject else ()))]
+    ):
+        concept, game = solutions.concept, solutions.game
+        if not isinstance(concept, StableUnder):
+            continue
+        played: Played | None = failure.game
+        name, outage = "G", Outage.PERMANENT
+        if isinstance(game, t.Reduced):
+            after, outage = evaluation(game), game.outage
+            unsized = after.certified and outage.uses_proxies and not concept.by_best_replies
+            played, name = None if unsized else after.played, _name(game, failure)
+        if played is None:
+            continue
+        table = state_potentials(played, concept.rule)
+        if own == Dynamics(concept.rule, outage) == PAPER:
+            tables[name] = table[..., 0].strings()
+        else:
+            tables[f"ss({name}, rule='{concept.rule}')"] = table.strings()
+    return tables
+
+
+def _name(game: t.Reduced, failure: Failure) -> str:
+    words = [] if game.outage is failure.dynamics.outage else [f"failure='{game.outage}'"]
+    if game.evaluator or game.hide:
+        hide, f = game.hide or failure.hide, name_of(game.evaluator or failure.evaluator)
+        words.insert(0, f"'{f}', '{hide}'" if game.outage.uses_proxies else f"hide='{hide}'")
+    return f"reduced({', '.join(words)})" if words else "Gf"
 
 
 def _subject(subject: Subject | None) -> tuple[str, dict[str, Any]]:

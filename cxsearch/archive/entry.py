@@ -10,6 +10,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import ArchiveError, InputError, brief
 from cxsearch.formats.json_game import from_json
 from cxsearch.games import exact
@@ -58,6 +59,10 @@ class Entry:
     def evaluator(self) -> str:
         return str(self.document["scope"]["evaluator"])
 
+    @cached_property
+    def dynamics(self) -> Dynamics:
+        return PAPER.given(*map(self.document["scope"].get, ("rule", "failure")))
+
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return (self.space.shape,)
@@ -95,18 +100,17 @@ class Entry:
     @cached_property
     def subject(self) -> Subject | None:
         """In place of a Python function stands one that gives the recorded answer."""
-        if self.kind == "game":
-            return None
-        given, exists = self.document["subject"], self.kind == "witness"
         with reading(self.path):
-            assume = Condition.parse(*_expression(given["assume"], True)) if given.get("assume") else ALWAYS
-            if self._is_claim:
-                return Claim(
-                    Condition.parse(*_expression(given["claim"], exists)), assume, exists, given["name"]
-                )
-            if "objective" in given:
-                return Objective.parse(*_expression(given["objective"], self.value), assume, self.sense)
-            return Objective.of(given["measure"], given["concept"], assume)
+            return None if self.kind == "game" else self._subject().under(self.dynamics)
+
+    def _subject(self) -> Subject:
+        given, exists = self.document["subject"], self.kind == "witness"
+        assume = Condition.parse(*_expression(given["assume"], True)) if given.get("assume") else ALWAYS
+        if self._is_claim:
+            return Claim(Condition.parse(*_expression(given["claim"], exists)), assume, exists, given["name"])
+        if "objective" in given:
+            return Objective.parse(*_expression(given["objective"], self.value), assume, self.sense)
+        return Objective.of(given["measure"], given["concept"], assume)
 
     @property
     def shows(self) -> str:
@@ -121,7 +125,11 @@ class Entry:
     def question_on(self, space: Space) -> Question:
         assert self.subject is not None
         with reading(self.path):
-            if not (question := Question(self.subject, space, parse_evaluator(self.evaluator))).encodable:
+            if not (
+                question := Question(
+                    self.subject, space, parse_evaluator(self.evaluator), dynamics=self.dynamics
+                )
+            ).encodable:
                 raise InputError("nothing can be proved of a Python function")
             return question
 
@@ -166,7 +174,8 @@ def check_head(path: Path, document: Any) -> None:
     if found not in FORMATS:
         raise ArchiveError(f"{path}: the format {brief(found)} is newer than {FORMAT}; upgrade cxsearch")
     with reading(path):
-        conform(document, {"kind": str, "subject": dict})
+        conform(document, {"kind": str, "subject": dict, "scope": dict})
+        PAPER.given(*map(document["scope"].get, ("rule", "failure")))
         if (kind := document["kind"]) not in KINDS:
             raise InputError(f"the kind {brief(kind)} is unknown")
         objective = EXPRESSION if "objective" in document["subject"] and kind != "construction" else OBJECTIVE

@@ -115,7 +115,9 @@ class Finding(Entry):
         """The question with stand-ins for its Python functions, which are right on this game only."""
         with reading(self.path):
             return (
-                Question(self.subject, self.space, self.failure.evaluator).check() if self.subject else None
+                Question(self.subject, self.space, self.failure.evaluator, dynamics=self.dynamics).check()
+                if self.subject
+                else None
             )
 
     @cached_property
@@ -125,7 +127,9 @@ class Finding(Entry):
             f: Evaluator = (
                 self._lookup() if self.evaluator.startswith(PYTHON) else parse_evaluator(self.evaluator)
             )
-            return Failure(self.game, f, self.space.hide, self.witness.proxy, self.space.coupling)
+            return Failure(
+                self.game, f, self.space.hide, self.witness.proxy, self.space.coupling, self.dynamics
+            )
 
     @cached_property
     def _proxy(self) -> Game | None:

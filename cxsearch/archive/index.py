@@ -10,6 +10,7 @@ from urllib.parse import quote
 from cxsearch.archive.entry import KINDS, Entry, is_claim
 from cxsearch.archive.proof_finding import ProofFinding
 from cxsearch.concepts.registry import CONCEPTS
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.errors import ArchiveError
 from cxsearch.text import visible
 
@@ -35,7 +36,9 @@ def cells(finding: Entry) -> list[str]:
     space, shapes = finding.space, finding.shapes_text
     links = space.hide + (f" (ε on {space.coupling})" if space.coupling else "")
     bound = "any" if space.epsilon is None else str(space.epsilon)
-    words = (finding.title, str(space.game_class), finding.evaluator, links, shapes, bound)
+    links += "".join(f", {name}" for name in finding.dynamics.options.values())
+    evaluator = finding.evaluator if finding.dynamics.outage.uses_proxies else "-"
+    words = (finding.title, str(space.game_class), evaluator, links, shapes, bound)
     return [*map(visible, words), _quality(finding)]
 
 
@@ -46,7 +49,11 @@ def _quality(finding: Entry) -> str:
         return ""
     # Sorted dominance fixes the recurrent states, but not which of them are stable.
     concept = CONCEPTS.get(finding.document["subject"].get("concept"))
-    family = finding.evaluator.startswith("every") and not finding.space.game_class.costs
+    family = (
+        finding.evaluator.startswith("every")
+        and not finding.space.game_class.costs
+        and finding.dynamics == PAPER
+    )
     bounded = family and concept and concept.envelope
     return f"at most {finding.value}" if bounded or finding.kind == "construction" else str(finding.value)
 

@@ -20,6 +20,7 @@ from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.proof_finding import ProofFinding, Shown
 from cxsearch.archive.recheck import objection, recheck
 from cxsearch.concepts.quality import Failure
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import ArchiveError, InputError
 from cxsearch.games.canonical import same_up_to_relabelling
 from cxsearch.games.evaluators import Evaluator, name_of
@@ -90,6 +91,7 @@ class NewEntry:
     subject: Subject | None
     space: Space
     evaluator: Evaluator
+    dynamics: Dynamics = PAPER
 
     def compose(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -108,8 +110,8 @@ class NewEntry:
         players = max(space.players, theirs.players)
         try:
             return (
-                (old.evaluator, theirs.game_class, theirs.epsilon)
-                == (name_of(self.evaluator), space.game_class, space.epsilon)
+                (old.evaluator, theirs.game_class, theirs.epsilon, old.dynamics)
+                == (name_of(self.evaluator), space.game_class, space.epsilon, self.dynamics)
                 and self.may_hold(theirs.shape)
                 and _links(theirs, players) == _links(space, players)
                 and _meaning(old.subject) == _meaning(self.subject)
@@ -140,8 +142,11 @@ class NewEntry:
 
     @cached_property
     def words(self) -> str:
-        """The class and the evaluator, as they stand in the file's name."""
-        return f"-{_word(self.space.game_class)}-{_word(name_of(self.evaluator))}-"
+        """The class, the evaluator and the dynamics, as they stand in the file's name."""
+        evaluator = [name_of(self.evaluator)] * self.dynamics.outage.uses_proxies
+        return (
+            f"-{'-'.join(map(_word, [self.space.game_class, *evaluator, *self.dynamics.options.values()]))}-"
+        )
 
     @cached_property
     def tag(self) -> str:
@@ -193,21 +198,22 @@ class NewGame(_WithGame):
     space: Space
     evaluator: Evaluator
     provenance: Provenance
+    dynamics: Dynamics = PAPER
     subject = None
 
     def compose(self) -> dict[str, Any]:
         return compose(
             None,
             self.space,
-            Failure(self.game, self.evaluator, self.space.hide, None, self.space.coupling),
+            Failure(self.game, self.evaluator, self.space.hide, None, self.space.coupling, self.dynamics),
             self.provenance,
         )
 
     def covered_by(self, old: Entry) -> bool:
         """Any finding holds the game's sets and Q, whatever else it says."""
-        same = old.evaluator == name_of(self.evaluator) and _links(old.space, old.space.players) == _links(
-            self.space, self.space.players
-        )
+        same = (old.evaluator, old.dynamics) == (name_of(self.evaluator), self.dynamics) and _links(
+            old.space, old.space.players
+        ) == _links(self.space, self.space.players)
         relabelled = Invariance.ACTIONS in self.evaluator.invariance and not (
             self.game.structure or self.game.costs
         )
@@ -226,6 +232,7 @@ class OfQuestion(NewEntry):
     question: Question
 
     def __post_init__(self) -> None:
+        self.dynamics = self.question.dynamics
         self.subject, self.space, self.evaluator = (
             self.question.subject,
             self.question.space,

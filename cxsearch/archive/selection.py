@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 
 from cxsearch.archive.entry import KINDS, PYTHON, Entry, is_claim
 from cxsearch.concepts.registry import parse_concept
+from cxsearch.dynamics.failures import parse_outage
+from cxsearch.dynamics.rules import parse_rule
 from cxsearch.errors import choice
 from cxsearch.games.evaluators import name_of, parse_evaluator
 from cxsearch.games.shapes import parse_shape
@@ -20,6 +22,8 @@ def select(
     game_class: Sequence[str] = (),
     evaluator: Sequence[str] = (),
     concept: Sequence[str] = (),
+    rule: Sequence[str] = (),
+    failure: Sequence[str] = (),
     shape: Sequence[str] = (),
 ) -> list[Entry]:
     """The findings that meet one value of each filter given."""
@@ -30,6 +34,8 @@ def select(
         (set(map(class_name, game_class)), lambda finding: {finding.space.game_class.name}),
         ({*evaluators}, lambda finding: {finding.evaluator}),
         ({parse_concept(name).name for name in concept}, _words),
+        (set(map(parse_rule, rule)), lambda finding: {finding.dynamics.rule}),
+        (set(map(parse_outage, failure)), lambda finding: {finding.dynamics.outage}),
         (set(map(parse_shape, shape)), lambda finding: {*finding.shapes}),
     ]
     return [

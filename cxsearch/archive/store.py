@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING
 from cxsearch.archive.entry import Entry, load_document
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.proof_finding import ProofFinding
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import ArchiveError, InputError, brief
 from cxsearch.formats.atomic import replace_file
 from cxsearch.games.evaluators import EvaluatorLike, parse_evaluator
@@ -120,11 +121,18 @@ class Archive:
 
         return self.put(NewFinding(question, witness, provenance))
 
-    def save_game(self, game: Game, space: Space, evaluator: EvaluatorLike, provenance: Provenance) -> Path:
+    def save_game(
+        self,
+        game: Game,
+        space: Space,
+        evaluator: EvaluatorLike,
+        provenance: Provenance,
+        dynamics: Dynamics = PAPER,
+    ) -> Path:
         """Record the sets and Q of a game about which nothing is claimed."""
         from cxsearch.archive.new_entries import NewGame
 
-        return self.put(NewGame(game, space, parse_evaluator(evaluator), provenance))
+        return self.put(NewGame(game, space, parse_evaluator(evaluator), provenance, dynamics))
 
     def put(self, entry: "NewEntry", interim: str | None = None) -> Path:
         """The file that stands for this entry: a new one, or an older one that makes it redundant.

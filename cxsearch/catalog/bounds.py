@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from cxsearch.concepts.definitions.ss import SS
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.games.classes.identical import IDENTICAL
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.evaluators.single import Custom
@@ -24,6 +25,8 @@ def paper_promise(question: Question) -> tuple[str, Fraction] | None:
     """
     subject, space = question.subject, question.space
     q = subject.quality if isinstance(subject, Objective) else None
+    if question.dynamics != PAPER:
+        return None
     if q is None or q.concept != SS or space.epsilon is None or not set(space.links) <= set(space.coupled):
         return None
     evaluator = "max" if question.certified else name_of(question.evaluator)

@@ -50,7 +50,7 @@ def in_catalogue(statement: Statement) -> bool:
     if statement.name not in _files():
         return False
     theirs = load_statement(_files()[statement.name])
-    scopes = [(s.claim, s.game_class, s.hide, s.coupling, s.epsilon) for s in (statement, theirs)]
+    scopes = [(s.claim, s.game_class, s.hide, s.coupling, s.epsilon, s.dynamics) for s in (statement, theirs)]
     covered = set(statement.all_evaluators) <= set(theirs.all_evaluators) or not uses_evaluator(
         statement.claim
     )
@@ -104,6 +104,11 @@ def constructed(statement: Statement) -> list[tuple[Fraction, bool]]:
         game = paper_game(recipe.game, parameter)
         test, assume = (Condition.parse(condition.text, let) for condition in (claim.test, claim.assume))
         space = Space.parse(statement.game_class, game.shape, None, statement.hide, statement.coupling)
-        question = Question(replace(claim, test=test, assume=assume), space, statement.all_evaluators[0])
+        question = Question(
+            replace(claim, test=test, assume=assume),
+            space,
+            statement.all_evaluators[0],
+            dynamics=statement.dynamics,
+        )
         outcomes.append((value, question.value(Witness(game)) is not None))
     return outcomes

@@ -11,9 +11,11 @@ from cxsearch.cli.common import (
     Command,
     emit,
     evaluator_option,
+    failure_option,
     findings_option,
     hide_option,
     json_option,
+    rule_option,
     warn,
 )
 from cxsearch.cli.games import costs_option, keep_digits_option, read_game
@@ -29,6 +31,8 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
 @click.argument("source", metavar="GAME")
 @evaluator_option
 @hide_option
+@rule_option
+@failure_option
 @click.option("--epsilon", metavar="E", help="The parameter of a catalogue game. [default: 1/10]")
 @click.option("--welfare", metavar="RULE", help="Take the potential or the sum of the payoffs for W.")
 @keep_digits_option
@@ -40,8 +44,9 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
     "--beta",
     multiple=True,
     metavar="B",
-    help="Add log-linear learning at this β, on the payoffs as given; repeat for several.",
+    help="Add the long run at this β, on the payoffs as given; repeat for several.",
 )
+@click.option("--drop", metavar="P", help="With --beta, the chance that a link is down. [default: 1/2]")
 @click.option(
     "--out", multiple=True, help="Write the game as .json, .nfg, .npz or .tex; repeat for several.", **_FILE
 )
@@ -57,6 +62,9 @@ def analyze(
     source: str,
     evaluator: tuple[str, ...],
     hide: str | None,
+    rule: str | None,
+    failure: str | None,
+    drop: str | None,
     epsilon: str | None,
     welfare: str | None,
     keep_digits: bool,
@@ -74,7 +82,7 @@ def analyze(
     """Show what a failure does to one game, and why.
 
     GAME is a file (.json, .nfg or .npz), a finding's path or id, or one of the paper's games: theorem-5,
-    theorem-10 or introduction. A finding brings its own links.
+    theorem-10 or introduction. A finding brings its own links, rule and kind of failure.
     """
     from cxsearch.commands import analyze as analysis
     from cxsearch.concepts.registry import parse_concept
@@ -97,7 +105,7 @@ def analyze(
         check_output(path, [SUFFIXES[format]])
     for path in pictures:
         check_output(path)
-    game, links, origin = read_game(source, epsilon, welfare, findings, keep_digits, costs)
+    game, stored, origin = read_game(source, epsilon, welfare, findings, keep_digits, costs)
     _check_targets([*out, *pictures], origin)
     if plot_resources and not isinstance(game.structure, Resources):
         raise InputError("--plot-resources needs a game that is made of resources")
@@ -111,9 +119,11 @@ def analyze(
     for line in notes:
         warn(f"note: {line}")
 
-    result = analysis.analyze(
-        game, evaluator, hide=links if hide is None else hide, concept=concept, beta=beta
-    )
+    given = {"hide": hide, "rule": rule, "failure": failure}
+    scope = stored | {key: x for key, x in given.items() if x is not None}
+    if drop is not None and not (beta or plot_beta):
+        raise InputError("--drop goes with --beta or --plot-beta; the limit sets do not depend on it")
+    result = analysis.analyze(game, evaluator, concept=concept, beta=beta, drop=drop, **scope)
     if not as_json:
         _show(result, concept, explain_each=bool(evaluator))
     written = []

@@ -65,6 +65,12 @@ coupling_option = click.option(
     help="The links that eps is taken over, and --epsilon binds. [default: those of --hide]",
 )
 
+rule_option = click.option(
+    "--rule", metavar="R", help="logit, independent, synchronous, metropolis or mistakes. [default: logit]"
+)
+failure_option = click.option(
+    "--failure", metavar="F", help="permanent, intermittent or last-seen. [default: permanent]"
+)
 basis_option = click.option(
     "--basis",
     multiple=True,

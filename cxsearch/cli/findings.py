@@ -15,9 +15,11 @@ from cxsearch.cli.common import (
     coupling_option,
     emit,
     evaluator_option,
+    failure_option,
     findings_option,
     hide_option,
     json_option,
+    rule_option,
     utility_option,
     warn,
 )
@@ -34,6 +36,8 @@ _FILTERS = (
     ("--class", "game_class", "C", "Only this class."),
     ("--evaluator", "evaluator", "E", "Only this evaluator."),
     ("--concept", "concept", "C", "Only objectives and claims about pne, abr or ss."),
+    ("--rule", "rule", "R", "Only this learning rule."),
+    ("--failure", "failure", "F", "Only this kind of failure."),
     ("--shape", "shape", "S", "Only this shape."),
 )
 _out_option = click.option(
@@ -219,6 +223,8 @@ def check(
 @evaluator_option
 @hide_option
 @coupling_option
+@rule_option
+@failure_option
 @keep_digits_option
 @costs_option
 def add(source: str, findings: str | None, as_json: bool, **options: Any) -> None:

@@ -27,23 +27,23 @@ def read_game(
     findings: str | None,
     keep_digits: bool = False,
     costs: bool = False,
-) -> tuple["Game", str | None, Path | None]:
-    """The game, the links that it comes with, and its file. The game's notes go to standard error."""
+) -> tuple["Game", dict[str, str], Path | None]:
+    """The game, the options that a finding brings, and its file. The game's notes go to standard error."""
     from cxsearch.archive.store import Archive, read_entry
     from cxsearch.catalog.games import GAMES, paper_game
     from cxsearch.formats.load import load
     from cxsearch.games.rounding import RoundingWarning
 
-    path, links = Path(source), None
+    path, stored = Path(source), dict[str, str]()
     if not os.path.exists(source) or os.path.isdir(source):
         with suppress(InputError):
             source = choice("catalogue game", source, GAMES)
         if source in GAMES:
             game = paper_game(source, "1/10" if epsilon is None else epsilon)
             game = game.as_costs() if costs else game
-            return game if welfare is None else game.with_welfare(welfare), links, None
+            return game if welfare is None else game.with_welfare(welfare), stored, None
         archive = Archive.locate(findings)
-        if source and any(source in stored.name for stored in archive.paths()):
+        if source and any(source in file.name for file in archive.paths()):
             path = archive.path_of(source)
         elif not path.suffix and os.sep not in source:
             raise InputError(unknown("file, finding or catalogue game", source, GAMES))
@@ -53,5 +53,6 @@ def read_game(
         warn(f"note: {path}: {note}; --keep-digits keeps them as they are")
     if path.suffix == ".json" and b"cxsearch-finding/" in path.read_bytes():
         with suppress(ArchiveError):
-            links = read_entry(path).space.hide
-    return game, links, path
+            entry = read_entry(path)
+            stored = {"hide": entry.space.hide, **entry.dynamics.options}
+    return game, stored, path

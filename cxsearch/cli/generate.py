@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import FINE, FOUND, Command, coupling_option, emit, hide_option, warn
+from cxsearch.cli.common import (
+    FINE,
+    FOUND,
+    Command,
+    coupling_option,
+    emit,
+    failure_option,
+    hide_option,
+    rule_option,
+    warn,
+)
 from cxsearch.text import visible
 
 if TYPE_CHECKING:
@@ -28,6 +38,8 @@ if TYPE_CHECKING:
 @searching.let_option
 @hide_option
 @coupling_option
+@rule_option
+@failure_option
 @click.option(
     "--out",
     required=True,

@@ -15,10 +15,12 @@ from cxsearch.cli.common import (
     basis_option,
     coupling_option,
     evaluator_option,
+    failure_option,
     findings_option,
     hide_option,
     json_option,
     report_error,
+    rule_option,
     utility_option,
     warn,
 )
@@ -85,6 +87,8 @@ scope_options = together(
     evaluator_option,
     hide_option,
     coupling_option,
+    rule_option,
+    failure_option,
 )
 epsilons_option = click.option(
     "--epsilon",
@@ -113,6 +117,8 @@ claim_options = together(
     evaluator_option,
     hide_option,
     coupling_option,
+    rule_option,
+    failure_option,
     click.option("--require-proof", is_flag=True, help="Exit 3 if a claim is neither settled nor proved."),
 )
 proof_options = together(

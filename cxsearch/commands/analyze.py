@@ -3,20 +3,33 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 from types import MappingProxyType
 from typing import Any
 
 from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.pne import PNE
-from cxsearch.concepts.logit import Stationary, parse_beta, stationary
-from cxsearch.concepts.quality import Failure, Measure, Sets, extreme
-from cxsearch.concepts.registry import STANDARD, parse_concept
+from cxsearch.concepts.impaired import NO_EVALUATOR
+from cxsearch.concepts.logit import Stationary, parse_beta, parse_drop, stationary
+from cxsearch.concepts.quality import Failure, Measure, Sets, check_meaning, extreme
+from cxsearch.concepts.registry import parse_concept, standard
 from cxsearch.concepts.solutions import profiles_of
 from cxsearch.display import Displayed
+from cxsearch.dynamics.failures import Outage, States
+from cxsearch.dynamics.play import check_moves
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import InputError, brief
 from cxsearch.formats.json_game import labels_to_json
 from cxsearch.games import exact, space
-from cxsearch.games.evaluators import DEFAULT_EVALUATORS, EvaluatorLike, name_of, parse_evaluators
+from cxsearch.games.evaluators import (
+    DEFAULT_EVALUATORS,
+    MAX,
+    Evaluator,
+    EvaluatorLike,
+    name_of,
+    parse_evaluators,
+)
 from cxsearch.games.evaluators.absent import ABSENT
 from cxsearch.games.exact import Mask, Number
 from cxsearch.games.four_cycles import FourCycle, four_cycle
@@ -60,7 +73,8 @@ class Outcome:
 class Reduction(Outcome):
     """The outcome under one evaluator. For a family, Q under SS is an upper bound."""
 
-    evaluator: str
+    evaluator: str | None
+    """None under last-seen."""
     q_minus: Mapping[str, Fraction | None]
     q_plus: Mapping[str, Fraction | None]
     failure: Failure = field(repr=False)
@@ -84,6 +98,9 @@ class Analysis(Displayed):
     """The proof that there is no exact potential."""
     nominal: Outcome
     results: tuple[Reduction, ...]
+    dynamics: Dynamics = PAPER
+    drop: Fraction | None = None
+    """The chance that a link is down, if it is down only at times."""
 
     @property
     def potential(self) -> bool:
@@ -108,6 +125,8 @@ class Analysis(Displayed):
             "shape": list(self.game.shape),
             "labels": labels_to_json(self.game.labels),
             "hide": self.hide,
+            **self.dynamics.named,
+            "drop": exact.text(self.drop),
             "epsilon": str(self.epsilon),
             "welfare": {"source": how.source, "shift": str(how.shift), "scale": str(how.scale)},
             "costs": self.game.costs,
@@ -155,12 +174,15 @@ def analyze(
     hide: HideLike | None = None,
     concept: str | None = None,
     beta: Number | Iterable[Number] = (),
+    rule: str | None = None,
+    failure: str | None = None,
+    drop: Number | None = None,
 ) -> Analysis:
     """The sets and Q of `game` under each evaluator, and each β.
 
     The evaluators are max, min, mean and sum by default, or absent if the game has resources.
     The links are 1:2 by default, or none if there is one player. `concept` is recorded besides the usual
-    three.
+    three. `drop` matters only at a finite β.
     """
     if not isinstance(game, Game):
         raise InputError(f"analyze takes a Game, not {brief(game)}; use load(path) or paper_game(name)")
@@ -168,11 +190,21 @@ def analyze(
         parse_beta(b) for b in ([beta] if isinstance(beta, str) or not isinstance(beta, Iterable) else beta)
     ]
     hide, sets = default_hide(game.players) if hide is None else parse_hide(hide), Sets(game)
-    concepts = list(dict.fromkeys([*STANDARD, *([] if concept is None else [parse_concept(concept)])]))
-    evaluators = parse_evaluators(evaluator, [ABSENT.name] if game.structure else DEFAULT_EVALUATORS)
-    failures = [Failure(sets, f, hide) for f in evaluators]
+    dynamics, chance = PAPER.given(rule, failure), parse_drop(drop)
+    learning, permanent = dynamics.rule, dynamics.outage is Outage.PERMANENT
+    if drop is not None and permanent:
+        raise InputError(
+            "drop is the chance that a link is down, so the failure must be intermittent or last-seen"
+        )
+    asked = [] if concept is None else [parse_concept(concept, learning)]
+    concepts = list(dict.fromkeys([*standard(learning), *asked]))
+    failures = [Failure(sets, f, hide, dynamics=dynamics) for f in _evaluators(game, evaluator, dynamics)]
     # The cheap steps that can refuse come before the costly ones.
-    epsilon, logit = space.epsilon(game, hide), tuple(stationary(game, b) for b in betas)
+    if dynamics != PAPER:
+        check_moves(States(game.shape, parse_links(hide, game.players), dynamics.outage), learning)
+    for each, own in product(asked or [ABR.under(learning)], failures):
+        check_meaning(each, dynamics.outage, own.certified)
+    epsilon, logit = space.epsilon(game, hide), tuple(stationary(game, b, learning) for b in betas)
     return Analysis(
         game,
         hide,
@@ -180,8 +212,20 @@ def analyze(
         tuple(dict.fromkeys(game_class.name for game_class in space.classes_of(game))),
         four_cycle(game),
         Outcome(MappingProxyType({c.name: sets[c] for c in concepts}), logit, *_prices(game, sets[PNE])),
-        tuple(_reduction(failure, concepts, betas) for failure in failures),
+        tuple(_reduction(own, concepts, betas, chance) for own in failures),
+        dynamics,
+        None if permanent else chance,
     )
+
+
+def _evaluators(
+    game: Game, given: EvaluatorLike | Iterable[EvaluatorLike] | None, dynamics: Dynamics
+) -> tuple[Evaluator, ...]:
+    if dynamics.outage.uses_proxies:
+        return parse_evaluators(given, [ABSENT.name] if game.structure else DEFAULT_EVALUATORS)
+    if parse_evaluators(given, ()):
+        raise InputError(NO_EVALUATOR)
+    return (MAX,)
 
 
 def _prices(game: Game, equilibria: Mask | None) -> tuple[Fraction | None, Fraction | None]:
@@ -190,14 +234,14 @@ def _prices(game: Game, equilibria: Mask | None) -> tuple[Fraction | None, Fract
     return poa, pos
 
 
-def _reduction(failure: Failure, concepts: list[Concept], betas: list[Fraction]) -> Reduction:
-    sized = None if failure.certified else failure.reduced
+def _reduction(failure: Failure, concepts: list[Concept], betas: list[Fraction], drop: Fraction) -> Reduction:
+    sized, dynamics = None if failure.certified else failure.played, failure.dynamics
     q_minus, q_plus = (MappingProxyType({c.name: failure.bound(m, c) for c in concepts}) for m in Measure)
     return Reduction(
         MappingProxyType({c.name: failure.states(c) for c in concepts}),
-        tuple(stationary(sized.game, b) for b in betas) if sized else (),
+        tuple(stationary(sized, b, dynamics.rule, drop) for b in betas) if sized else (),
         *_prices(failure.game, failure.states(PNE)),
-        name_of(failure.evaluator),
+        name_of(failure.evaluator) if dynamics.outage.uses_proxies else None,
         q_minus,
         q_plus,
         failure,

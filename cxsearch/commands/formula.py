@@ -38,6 +38,8 @@ def formula(
     evaluator: Evaluators = None,
     hide: HideLike = "1:2",
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     where: str | None = None,
     **options: Unpack[Options],
 ) -> tuple[Piecewise, ...]:
@@ -45,7 +47,7 @@ def formula(
 
     The keywords are `minimize`'s. With `maximize` it is the supremum.
     """
-    asked = parse_objective(objective, measure, concept, where, let, maximize)
+    asked = parse_objective(objective, measure, concept, where, let, maximize, rule, failure)
     request = Request.parse(
         asked, options, parse_class(game_class, basis, utility), "any", evaluator, hide, coupling
     )

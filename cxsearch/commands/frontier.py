@@ -48,6 +48,8 @@ def frontier(
     evaluator: Evaluators = None,
     hide: HideLike | None = None,
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     graphs: str | Iterable[HideLike] | None = None,
     where: str | Predicate | None = None,
     target: Number | None = None,
@@ -66,7 +68,7 @@ def frontier(
     """
     if graphs is not None and (hide is not None or target is not None):
         raise InputError("graphs ranks sets of links, so it goes with neither hide nor target")
-    asked = parse_objective(objective, measure, concept, where, let, maximize)
+    asked = parse_objective(objective, measure, concept, where, let, maximize, rule, failure)
     hide = NONE if graphs is not None else "1:2" if hide is None else hide
     request = Request.parse(
         asked, options, parse_class(game_class, basis, utility), epsilon, evaluator, hide, coupling, target

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Unpack
 
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.engines.cpsat import Grids
 from cxsearch.errors import CxsearchError, InputError, Interrupted, LimitError, brief, whole_number
 from cxsearch.games.evaluators import EvaluatorLike, parse_evaluator
@@ -13,7 +14,7 @@ from cxsearch.games.shapes import MAX_SOLVER_PROFILES, ShapeLike, check_size
 from cxsearch.games.space import Space, parse_class
 from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.question import Question
-from cxsearch.problem.subjects import Claim, Condition, Let, Predicate
+from cxsearch.problem.subjects import Claim, Condition, Let, Predicate, check_evaluator
 from cxsearch.search.collecting import Collecting
 from cxsearch.search.driver import drive
 from cxsearch.search.settings import Options, Settings
@@ -33,6 +34,8 @@ def generate(
     evaluator: EvaluatorLike | None = None,
     hide: HideLike = "1:2",
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     let: Let | None = None,
     found: Callable[[Game], None] = lambda game: None,
     **options: Unpack[Options],
@@ -48,9 +51,10 @@ def generate(
     space = Space.parse(
         parsed, shape, parsed.default_epsilon if isinstance(epsilon, tuple) else epsilon, hide, coupling
     )
-    evaluator = parsed.default_evaluators[0] if evaluator is None else evaluator
     claim = Claim(Condition.parse(where, let), exists=True)
-    question = Question(claim, space, parse_evaluator(evaluator), settings.without).check()
+    check_evaluator(claim.under(dynamics := PAPER.given(rule, failure)), dynamics, evaluator)
+    f = parse_evaluator(parsed.default_evaluators[0] if evaluator is None else evaluator)
+    question = Question(claim, space, f, settings.without, dynamics).check()
     if settings.engine in ("anneal", "ladder", "z3"):
         raise InputError(f"generate has no {settings.engine} engine; choose from auto, hypothesis, cpsat")
     settings.check(question)

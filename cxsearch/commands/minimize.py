@@ -33,6 +33,8 @@ def minimize(
     evaluator: Evaluators = None,
     hide: HideLike = "1:2",
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     where: str | Predicate | None = None,
     target: Number | None = None,
     **options: Unpack[Options],
@@ -44,7 +46,7 @@ def minimize(
 
     `shape` is 2x2x2 by default. With `players` in its place, a price of anarchy is proved for all shapes.
     """
-    asked = parse_objective(objective, measure, concept, where, let)
+    asked = parse_objective(objective, measure, concept, where, let, False, rule, failure)
     request = Request.parse(
         asked, options, parse_class(game_class, basis, utility), epsilon, evaluator, hide, coupling, target
     )
@@ -64,6 +66,8 @@ def maximize(
     evaluator: Evaluators = None,
     hide: HideLike = "1:2",
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     where: str | Predicate | None = None,
     target: Number | None = None,
     **options: Unpack[Options],
@@ -71,7 +75,7 @@ def maximize(
     """As `minimize`, for the greatest value."""
     if objective is None:
         raise InputError("maximize needs an objective: an expression or a function of the game")
-    asked = parse_objective(objective, where=where, let=let, maximize=True)
+    asked = parse_objective(objective, where=where, let=let, maximize=True, rule=rule, failure=failure)
     request = Request.parse(
         asked, options, parse_class(game_class, basis, utility), epsilon, evaluator, hide, coupling, target
     )

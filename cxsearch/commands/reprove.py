@@ -58,7 +58,12 @@ def _claim(entry: ProofFinding, without: frozenset[str], settings: Settings) -> 
     assert isinstance(first.subject, Claim)
     space, shapes = first.space, tuple(sorted(entry.shapes, key=prod))
     scope = space.game_class, (first.evaluator,), space.hide, space.epsilon
-    plan = Plan(Statement(first.subject, *scope, without=tuple(without), coupling=space.coupling), shapes)
+    plan = Plan(
+        Statement(
+            first.subject, *scope, without=tuple(without), coupling=space.coupling, dynamics=first.dynamics
+        ),
+        shapes,
+    )
     settings.check(*entry.questions)
     (verdict,) = drive(settings, lambda resources: Hunts(resources, [plan], from_archive=False))
     if verdict.game:

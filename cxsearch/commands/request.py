@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.errors import InputError
 from cxsearch.games import exact
 from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, name_of, parse_evaluators
@@ -16,7 +17,15 @@ from cxsearch.games.space import Space, parse_epsilon
 from cxsearch.language import tree as t
 from cxsearch.problem.question import Question
 from cxsearch.problem.sense import Sense
-from cxsearch.problem.subjects import ALWAYS, Condition, Let, Objective, Predicate, uses_evaluator
+from cxsearch.problem.subjects import (
+    ALWAYS,
+    Condition,
+    Let,
+    Objective,
+    Predicate,
+    check_evaluator,
+    uses_evaluator,
+)
 from cxsearch.search.all_shapes import price_question
 from cxsearch.search.settings import Options, Settings
 
@@ -31,6 +40,8 @@ def parse_objective(
     where: str | Predicate | None = None,
     let: Let | None = None,
     maximize: bool = False,
+    rule: str | None = None,
+    failure: str | None = None,
 ) -> Objective:
     """An expression or a function; or else Q, by default Q⁻ under ABR."""
     assume = Condition.parse(where, let)
@@ -41,7 +52,9 @@ def parse_objective(
         raise InputError(
             "measure and concept choose Q as the objective; give them or an expression, not both"
         )
-    return Objective.parse(given, let, assume, Sense.GREATEST if maximize else Sense.LEAST)
+    return Objective.parse(
+        given, let, assume, Sense.GREATEST if maximize else Sense.LEAST, PAPER.given(rule, failure)
+    )
 
 
 def named_shapes(shape: Shapes) -> tuple[Shape, ...]:
@@ -82,6 +95,7 @@ class Request:
         epsilons = tuple(dict.fromkeys(map(parse_epsilon, bounds))) or (
             game_class.default_epsilon if fails else None,
         )
+        check_evaluator(objective, objective.source.dynamics, evaluator)
         evaluators = parse_evaluators(evaluator, game_class.default_evaluators)
         goal = None if target is None else exact.rational(target, "target")
         if objective.quality and goal is not None and goal < 0:
@@ -99,7 +113,9 @@ class Request:
 
     def question(self, shape: Shape, evaluator: Evaluator, epsilon: Fraction | None) -> Question:
         space = Space(self.game_class, shape, epsilon, self.hide, self.coupling)
-        return Question(self.objective, space, evaluator, self.settings.without)
+        return Question(
+            self.objective, space, evaluator, self.settings.without, self.objective.source.dynamics
+        )
 
     def questions(self, shapes: Sequence[Shape]) -> list[Question]:
         """For each evaluator, ε and shape. Each shape must fit."""
@@ -133,6 +149,7 @@ class Request:
             "evaluator": list(map(name_of, self.evaluators)) if uses_evaluator(objective) else None,
             "hide": self.hide,
             "coupling": self.coupling,
+            **objective.source.dynamics.options,
             "where": None if objective.assume == ALWAYS else objective.assume.text,
             "target": objective.sense.signed(self.target),
             **{key.replace("_", "-"): value for key, value in more.items()},

@@ -26,7 +26,7 @@ from cxsearch.games.structures.rules import RuleLike
 from cxsearch.lemmas.registry import TWO_ACTIONS, parse_without
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.statement import Statement
-from cxsearch.problem.subjects import ALWAYS, Predicate
+from cxsearch.problem.subjects import ALWAYS, Predicate, uses_evaluator
 from cxsearch.search.all_shapes import PRICES_IN_ONE_PROCESS, price_question
 from cxsearch.search.driver import drive
 from cxsearch.search.hunting import Hunts, Plan
@@ -54,6 +54,8 @@ def hunt(
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     hide: HideLike | None = None,
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
     """Look for a counterexample, shapes smallest first. One verdict for each evaluator.
@@ -64,7 +66,7 @@ def hunt(
     With `players` and no shape, a bound on a price of anarchy is settled for all shapes.
     """
     statement, settings = resolve(claim, let, exists), Settings.parse(options)
-    scope = _scope(assume, game_class, basis, utility, epsilon, evaluator, hide, coupling)
+    scope = _scope(assume, game_class, basis, utility, epsilon, evaluator, hide, coupling, rule, failure)
     return _run(
         _plans(
             statement,
@@ -94,6 +96,8 @@ def verify(
     evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
     hide: HideLike | None = None,
     coupling: HideLike | None = None,
+    rule: str | None = None,
+    failure: str | None = None,
     **options: Unpack[Options],
 ) -> tuple[Verdict, ...]:
     """Check statements against what is expected of them; with none, the paper's. The keywords are `hunt`'s.
@@ -102,7 +106,7 @@ def verify(
     of the catalogue stands for all its statements.
     """
     asked, plans, settings = parse_shapes(shape), [], Settings.parse(options, default_seconds=100)
-    scope = _scope(assume, game_class, basis, utility, epsilon, evaluator, hide, coupling)
+    scope = _scope(assume, game_class, basis, utility, epsilon, evaluator, hide, coupling, rule, failure)
     groups = (catalogue(group) if (group := group_named(claim)) else [claim] for claim in claims or [PAPER])
     for statement in [resolve(claim, let, exists) for group in groups for claim in group]:
         to_prove = not (statement.claim.exists or statement.expect == "fails")
@@ -118,7 +122,18 @@ def verify(
 def _scope(*overrides: object) -> dict[str, Any]:
     return dict(
         zip(
-            ("assume", "game_class", "basis", "utility", "epsilon", "evaluator", "hide", "coupling"),
+            (
+                "assume",
+                "game_class",
+                "basis",
+                "utility",
+                "epsilon",
+                "evaluator",
+                "hide",
+                "coupling",
+                "rule",
+                "failure",
+            ),
             overrides,
             strict=True,
         )
@@ -210,9 +225,10 @@ def _command(
         "players": list(players),
         "max-profiles": most,
         "epsilon": first.epsilon,
-        "evaluator": [name_of(instance.evaluators[0]) for instance in instances],
+        "evaluator": [name_of(x.evaluators[0]) for x in instances if uses_evaluator(claim)],
         "hide": first.hide,
         "coupling": first.coupling,
+        **first.dynamics.options,
     }
     return settings.command("hunt", options, first.name if by_name else claim.test.text)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from cxsearch.concepts.constraints.payoffs import Payoffs, Subset
+from cxsearch.dynamics.rules import Rule
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.invariance import Invariance
@@ -29,6 +30,10 @@ class Concept:
     """The set is exactly the states whose stochastic potential under log-linear learning is 0."""
     envelope: ClassVar["Concept | None"] = None
     """A concept that goes by best replies and whose set always holds this one, which is never empty."""
+
+    def under(self, rule: Rule) -> "Concept":
+        """The same concept for another learning rule, if the rule matters to it."""
+        return self
 
     def solve(self, game: Game) -> Mask:
         """The set, as a Boolean array of the game's shape."""

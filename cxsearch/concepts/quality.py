@@ -6,13 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.impaired import NO_EVALUATOR, Impaired, Played, needs_permanent
+from cxsearch.concepts.long_run import LongRun
 from cxsearch.concepts.registry import parse_concept
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import InputError, choice
 from cxsearch.games import exact
 from cxsearch.games.evaluators import EvaluatorLike, Family, parse_evaluator
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
-from cxsearch.games.links import HideLike, parse_hide
+from cxsearch.games.links import HideLike, parse_hide, parse_links
 from cxsearch.games.reduction import reduce, sorted_dominance
 
 
@@ -55,12 +59,12 @@ class Sets:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._known: dict[str, Mask] = {}
+        self._known: dict[Concept, Mask] = {}
 
     def __getitem__(self, concept: Concept) -> Mask:
-        if concept.name not in self._known:
-            self._known[concept.name] = concept.solve(self.game)
-        return self._known[concept.name]
+        if concept not in self._known:
+            self._known[concept] = concept.solve(self.game)
+        return self._known[concept]
 
 
 class Failure:
@@ -77,7 +81,9 @@ class Failure:
         hide: HideLike = "1:2",
         proxy: Game | None = None,
         coupling: str | None = None,
+        dynamics: Dynamics = PAPER,
     ) -> None:
+        self.dynamics, self._known = dynamics, dict[Concept, Mask]()
         self.nominal = game if isinstance(game, Sets) else Sets(game)
         self.game = self.nominal.game
         self.evaluator = parse_evaluator(evaluator)
@@ -90,7 +96,7 @@ class Failure:
     @property
     def enveloped(self) -> bool:
         """Whether Q is given as an upper bound. With costs the envelope would bound it from below."""
-        return self.certified and not self.game.costs
+        return self.certified and not self.game.costs and self.dynamics.outage is Outage.PERMANENT
 
     @cached_property
     def reduced(self) -> Sets | None:
@@ -101,8 +107,25 @@ class Failure:
             )
         return Sets(self.proxy or reduce(self.game, self.evaluator, self.hide))
 
+    @cached_property
+    def played(self) -> Played | None:
+        """What is played after the failure. None where `reduced` is, if that is needed."""
+        outage, links = self.dynamics.outage, parse_links(self.hide, self.game.players)
+        if not outage.uses_proxies:
+            return Impaired(self.game, links, outage, None)
+        if self.reduced is None or outage is Outage.PERMANENT:
+            return None if self.reduced is None else self.reduced.game
+        return Impaired(self.game, links, outage, self.reduced.game)
+
     def states(self, concept: Concept) -> Mask | None:
-        """The set in the reduced game."""
+        """The set after the failure; None if it has no meaning there, or is not known."""
+        if isinstance(self.played, Impaired):
+            unsized = self.certified and self.played.reduced is not None
+            if not isinstance(concept, LongRun) or (unsized and not concept.by_best_replies):
+                return None
+            if concept not in self._known:
+                self._known[concept] = concept.solve(self.played)
+            return self._known[concept]
         if self.reduced is None:
             return None
         if self.certified and not concept.by_best_replies:
@@ -129,18 +152,58 @@ def check_certifiable(evaluator: object) -> None:
         )
 
 
+def check_meaning(concept: Concept, outage: Outage, certified: bool) -> None:
+    """Refuse a set after a failure that has no meaning, or that is never known."""
+    if outage is not Outage.PERMANENT and not isinstance(concept, LongRun):
+        raise InputError(needs_permanent(concept.name, outage))
+    enveloped = concept.envelope and outage is Outage.PERMANENT
+    if certified and isinstance(concept, LongRun) and not (concept.by_best_replies or enveloped):
+        raise InputError(
+            f"sorted dominance fixes only best replies, and {concept} depends on more under "
+            f"{Dynamics(concept.rule, outage).text}; name single evaluators in place of the family"
+        )
+
+
+def _quality(
+    measure: Measure,
+    game: Game,
+    evaluator: EvaluatorLike | None,
+    name: str,
+    hide: HideLike,
+    dynamics: Dynamics,
+) -> Fraction | None:
+    if evaluator is not None and not dynamics.outage.uses_proxies:
+        raise InputError(NO_EVALUATOR)
+    failure = Failure(game, "max" if evaluator is None else evaluator, hide, dynamics=dynamics)
+    check_meaning(concept := parse_concept(name, dynamics.rule), dynamics.outage, failure.certified)
+    return failure.bound(measure, concept)
+
+
 def q_minus(
-    game: Game, evaluator: EvaluatorLike = "max", concept: str = "abr", hide: HideLike = "1:2"
+    game: Game,
+    evaluator: EvaluatorLike | None = None,
+    concept: str = "abr",
+    hide: HideLike = "1:2",
+    *,
+    rule: str = "logit",
+    failure: str = "permanent",
 ) -> Fraction | None:
     """The best welfare after the failure over the worst before it; None where undefined.
 
-    For `every`, a bound that holds for all acceptable evaluators; None without sorted dominance.
+    The evaluator is max by default. For `every`, this is a bound that holds for all acceptable evaluators,
+    and None without sorted dominance.
     """
-    return Failure(game, evaluator, hide).bound(Measure.MINUS, parse_concept(concept))
+    return _quality(Measure.MINUS, game, evaluator, concept, hide, PAPER.given(rule, failure))
 
 
 def q_plus(
-    game: Game, evaluator: EvaluatorLike = "max", concept: str = "abr", hide: HideLike = "1:2"
+    game: Game,
+    evaluator: EvaluatorLike | None = None,
+    concept: str = "abr",
+    hide: HideLike = "1:2",
+    *,
+    rule: str = "logit",
+    failure: str = "permanent",
 ) -> Fraction | None:
     """The worst welfare after the failure over the best before it; None where undefined."""
-    return Failure(game, evaluator, hide).bound(Measure.PLUS, parse_concept(concept))
+    return _quality(Measure.PLUS, game, evaluator, concept, hide, PAPER.given(rule, failure))

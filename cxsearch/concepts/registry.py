@@ -6,6 +6,7 @@ from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.pne import PNE
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.discovery import instances
+from cxsearch.dynamics.rules import LOGIT, Rule
 from cxsearch.errors import choice
 
 STANDARD = (PNE, ABR, SS)
@@ -13,5 +14,9 @@ STANDARD = (PNE, ABR, SS)
 CONCEPTS = {concept.name: concept for concept in (*STANDARD, *instances(definitions, Concept))}
 
 
-def parse_concept(name: object) -> Concept:
-    return name if isinstance(name, Concept) else CONCEPTS[choice("concept", name, CONCEPTS)]
+def parse_concept(name: object, rule: Rule = LOGIT) -> Concept:
+    return name if isinstance(name, Concept) else CONCEPTS[choice("concept", name, CONCEPTS)].under(rule)
+
+
+def standard(rule: Rule) -> list[Concept]:
+    return [concept.under(rule) for concept in STANDARD]

@@ -1,19 +1,29 @@
 """What the kernels can say of one game: best replies, recurrent classes and stochastic potentials."""
 
+from fractions import Fraction
 from itertools import compress, product
 
 import numpy as np
 
+from cxsearch.concepts.impaired import Played, play_of
+from cxsearch.dynamics.rules import LOGIT, Rule, parse_rule
 from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
-from cxsearch.kernels.dispatch import CLASSES, PNE, POTENTIALS, sweep
+from cxsearch.kernels.dispatch import CLASSES, PNE, POTENTIALS, SS, sweep
 
 
-def marked(game: Game, code: int) -> Mask:
-    """The set that the kernels mark under this code."""
-    mask: Mask = sweep(game.payoffs[None], code)[0]
-    return mask
+def solved(game: Played, code: int, rule: Rule = LOGIT) -> Array:
+    """The kernels' answer under this code, by state. The last axis runs over the memories."""
+    if isinstance(game, Game) and rule == LOGIT:
+        return sweep(game.payoffs[None], code).reshape(*game.shape, 1)
+    return play_of(game)[0].process(rule, code in (SS, POTENTIALS)).solve(code).reshape(*game.shape, -1)
+
+
+def marked(game: Played, code: int, rule: Rule = LOGIT) -> Mask:
+    """The profiles that the kernels mark under this code, with some memory."""
+    marks = solved(game, code, rule)
+    return marks[..., 0] if marks.shape[-1] == 1 else np.asarray(marks.any(-1))
 
 
 def profiles_of(mask: Mask) -> list[Profile]:
@@ -30,18 +40,25 @@ def class_labels(game: Game) -> Array:
     return sweep(game.payoffs[None], CLASSES)
 
 
-def abr_classes(game: Game) -> frozenset[frozenset[Profile]]:
-    """The recurrent classes, one by one."""
-    labels = class_labels(game)
+def abr_classes(game: Played, rule: str = "logit") -> frozenset[frozenset[Profile]]:
+    """The profiles of each recurrent class."""
+    labels = solved(game, CLASSES, parse_rule(rule))
     classes: dict[int, list[Profile]] = {}
-    for label, profile in zip(labels[labels > 0].tolist(), profiles_of(labels > 0), strict=True):
-        classes.setdefault(label, []).append(profile)
+    for label, state in zip(labels[labels > 0].tolist(), profiles_of(labels > 0), strict=True):
+        classes.setdefault(label, []).append(state[:-1])
     return frozenset(map(frozenset, classes.values()))
 
 
-def stochastic_potential(game: Game) -> Table:
-    """Each state's least resistance of a tree rooted there, less the minimum over all states."""
-    return Table(sweep(game.payoffs[None], POTENTIALS), game.unit)
+def state_potentials(game: Played, rule: Rule) -> Table:
+    """By profile, and then by memory. Under `mistakes` they count mistakes, and otherwise payoff."""
+    unit = Fraction(1) if rule.choice.by_best_replies else play_of(game)[1]
+    return Table(solved(game, POTENTIALS, rule), unit)
+
+
+def stochastic_potential(game: Played, rule: str = "logit") -> Table:
+    """Each profile's least resistance of a tree rooted there, less the minimum over all."""
+    table = state_potentials(game, parse_rule(rule))
+    return Table(table.numerators.min(-1), table.unit)
 
 
 def best_replies(game: Game) -> list[Mask]:

@@ -12,6 +12,7 @@ import numpy as np
 from cxsearch.concepts.constraints import recurrence
 from cxsearch.concepts.constraints.payoffs import Payoffs, Subset, groups
 from cxsearch.concepts.constraints.stability import Potentials
+from cxsearch.dynamics.failures import Outage
 from cxsearch.encoding.unknowns import Unknowns
 from cxsearch.games.identities import path_potential
 from cxsearch.games.links import Links, hidden_from, parse_links
@@ -69,6 +70,8 @@ class Terms:
                 return self._number(node)
             case t.SetTerm():
                 return self._set(node)
+            case t.Reduced(evaluator, _, outage) if outage is not Outage.PERMANENT:
+                return self.unknowns.impaired(evaluator, self._links(node), outage)
             case t.Reduced(evaluator):
                 return self.unknowns.reduced(evaluator, self._links(node))
             case t.Nominal():
@@ -78,7 +81,8 @@ class Terms:
     @property
     def potentials(self) -> list[Potentials]:
         """The stochastic potentials that are among the unknowns."""
-        return [game.built[Potentials] for game in self.unknowns.games if Potentials in game.built]
+        processes = self.unknowns.replies.processes.values()
+        return [process.built[Potentials] for process in processes if Potentials in process.built]
 
     def refine(self, values: Values) -> bool:
         """Add cuts that a candidate's stochastic potentials violate, and say if there were any."""
@@ -90,7 +94,7 @@ class Terms:
 
     def _unsized(self, game: t.GameTerm) -> bool:
         """Whether only the game's best replies are known, and not the sizes of its payoffs."""
-        return self.question.certified and game == t.Reduced()
+        return self.question.certified and isinstance(game, t.Reduced) and game.by_own_evaluator
 
     def _set(self, node: t.SetTerm) -> Subset:
         match node:

@@ -7,6 +7,8 @@ from itertools import combinations, permutations
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import PAIRWISE, Column, Payoffs, Replies, groups, suffixes
+from cxsearch.concepts.constraints.process import Source
+from cxsearch.dynamics.failures import Outage, States
 from cxsearch.encoding.givens import Givens
 from cxsearch.games.evaluators import Evaluator, Family, name_of
 from cxsearch.games.evaluators.absent import ABSENT
@@ -100,10 +102,6 @@ class Unknowns:
                 table[a] = self.model.real(_UTILITY, f"g{i + 1}_{suffix}")
         return table
 
-    @property
-    def games(self) -> list[Payoffs]:
-        return [self.nominal, *self._reduced.values()]
-
     def spreads(self, column: Column, player: int) -> list[Lin]:
         """Expressions whose greatest is the most that `player` can change the column."""
         spreads = [Lin()]
@@ -136,6 +134,13 @@ class Unknowns:
             ):
                 self._reduced[key] = Payoffs(name, self.replies, self.shape, self._proxy_rows(f, links))
         return self._reduced[key]
+
+    def impaired(self, evaluator: Single | None, links: Links, outage: Outage) -> Source:
+        """The tables that are played where the links are down only at times."""
+        blind = self.reduced(evaluator, links) if outage.uses_proxies else None
+        others = sorted(set(self.question.link_sets) - {self.question.space.links})
+        name = f"{blind.name}i" if blind else "Gm" + (str(others.index(links) + 2) if links in others else "")
+        return Source(name, States(self.shape, links, outage), self.nominal, blind)
 
     def _proxy_rows(self, f: Evaluator, links: Links) -> list[list[Sequence[Lin]]]:
         rows, table = [list(x) for x in self.nominal.rows], []

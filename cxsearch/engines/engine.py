@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import ClassVar, Protocol
 
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.games.classes.potential import POTENTIAL
 from cxsearch.games.shapes import MAX_SOLVER_PROFILES, Shape
 from cxsearch.language import tree as t
@@ -102,7 +103,9 @@ def plain_q(question: Question) -> bool:
 
 
 def minimises_q(question: Question) -> bool:
-    return isinstance(question.objective, t.Quality) and not question.space.game_class.costs
+    """As the paper has it: of welfare, under its rule and a permanent failure."""
+    paper = question.dynamics == PAPER and not question.space.game_class.costs
+    return isinstance(question.objective, t.Quality) and paper
 
 
 def descends(question: Question) -> bool:

@@ -1,7 +1,8 @@
 """The kernel for stochastic stability: one pass of Edmonds' contraction, with no root.
 
 The resistance of a move to b is max(line) − U_i(b), wherever on the line it starts. So one best reply of
-each line serves as the line's hub: the others reach it for nothing, and it alone has the costly edges.
+each line serves as the line's hub: the others reach it for nothing, and it alone has the costly edges. Any
+other process has no payoffs here, and lists its costly moves.
 
 Every set of states without a way out yet deepens at the same rate. When its depth reaches its cheapest exit,
 it either drains into another such set and stops, or closes a cycle and swallows the sets on it. A state's
@@ -17,18 +18,22 @@ from cxsearch.games.exact import Array
 
 NONE = -1
 CHILD, SIBLING, TARGET = 0, 1, 2
-Workspace = tuple[Array, Array, Array, Array]
+Workspace = tuple[Array, Array, Array, Array, Array, Array, Array]
+"""Four scratch arrays, and any listed moves: each state's first; each one's next and its target; its cost."""
 
 
-def workspace(u: Array) -> Workspace:
+def workspace(u: Array, moves: int = 0) -> Workspace:
     """Scratch arrays for games of this size. Pages that the pass never touches cost nothing."""
     players, size = u.shape
-    slots = (2 * players + 1) * size
+    slots = (2 * players + 1) * size + moves
     return (
         np.empty((6, size), np.int32),
         np.empty(size, u.dtype),
         np.empty((slots, 3), np.int32),
         np.empty(slots, u.dtype),
+        np.empty(0, np.int32),
+        np.empty((0, 2), np.int32),
+        np.empty(0, u.dtype),
     )
 
 
@@ -83,7 +88,7 @@ def push(node: Array, key: Array, heap: int, slot: int, target: int, value: int)
 def contract(u: Array, shape: Array, reply: Array, work: Workspace, whole: bool, v: Array) -> None:
     """Fill `v` with the stochastic potentials, least 0. Unless `whole`, some positive ones read −1."""
     players, size = u.shape
-    scratch, stopped, node, key = work
+    scratch, stopped, node, key, first, listed, costs = work
     group, basin, leads_to, exits = scratch[0], scratch[1], scratch[2], scratch[3]
     owner, swallowed = scratch[4], scratch[5]
     unseen = NONE - 1
@@ -96,7 +101,7 @@ def contract(u: Array, shape: Array, reply: Array, work: Workspace, whole: bool,
     deepening = 0
     for a in range(size):
         leads_to[a] = NONE
-        for i in range(players):
+        for i in range(len(reply)):
             root = find(basin, reply[i, a])
             if root != a:
                 leads_to[a] = reply[i, a]
@@ -137,13 +142,21 @@ def contract(u: Array, shape: Array, reply: Array, work: Workspace, whole: bool,
                 count += 1
             if exits[a] == unseen:
                 stride = size
-                for i in range(players):
-                    block = stride
-                    stride //= shape[i]
+                move = first[a] if len(first) else NONE
+                while move != NONE:
+                    if group[listed[move, 1]] != root:
+                        heap = push(node, key, heap, slot, listed[move, 1], now + costs[move])
+                        slot += 1
+                    move = listed[move, 0]
+                for i in range(len(reply)):
                     b = reply[i, a]
                     if find(group, b) != root:
                         heap = push(node, key, heap, slot, b, now)
                         slot += 1
+                    if i >= players:
+                        continue
+                    block = stride
+                    stride //= shape[i]
                     if b <= a and u[i, b] == u[i, a]:
                         start = a - a % block + a % stride
                         for b in range(start, start + block, stride):

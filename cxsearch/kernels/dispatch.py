@@ -48,10 +48,14 @@ def _sweep(stack: Array, shape: Array, code: int, marks: Array, values: Array) -
 _KERNEL = jit.Kernel(_sweep, compile_seconds=3)
 
 
-def sweep(stack: Array, code: int) -> Array:
-    """For exact payoffs (games, players, *shape): masks (games, *shape), or one game's numbers (*shape)."""
+def worth_compiling(payoffs: int) -> bool:
     global _calls
     _calls += 1
+    return payoffs > _SMALL_PAYOFFS or _calls > _SMALL_CALLS
+
+
+def sweep(stack: Array, code: int) -> Array:
+    """For exact payoffs (games, players, *shape): masks (games, *shape), or one game's numbers (*shape)."""
     shape = stack.shape[2:]
     if stack.dtype == object and code in (*_BY_BEST_REPLIES, SS):
         # Only the order on each line matters to best replies, and that fits in int64.
@@ -63,8 +67,9 @@ def sweep(stack: Array, code: int) -> Array:
     marks = np.empty((len(flat), flat.shape[2]), np.bool_)
     values = np.empty(flat.shape[2], flat.dtype)
     if len(flat):
-        worth_it = flat.size > _SMALL_PAYOFFS or _calls > _SMALL_CALLS
-        kernel = _KERNEL if flat.dtype != object and worth_it and _KERNEL.affordable else _sweep
+        kernel = (
+            _KERNEL if flat.dtype != object and worth_compiling(flat.size) and _KERNEL.affordable else _sweep
+        )
         # One signature, and so one compilation, whether or not the caller's array is writable.
         flat.flags.writeable = False
         kernel(flat, np.array(shape), code, marks, values)

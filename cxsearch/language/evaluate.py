@@ -10,6 +10,7 @@ import numpy as np
 from cxsearch.concepts import quality, solutions
 from cxsearch.concepts.quality import Failure
 from cxsearch.games import exact, reduction
+from cxsearch.games.evaluators import MAX
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.space import epsilon
@@ -35,12 +36,17 @@ class Evaluation:
                     self._values[node] = self._number(node)
                 case t.SetTerm():
                     self._values[node] = self._set(node)
-                case t.Reduced(evaluator=f, hide=hide):
-                    own = self.failure
-                    self._values[node] = (
-                        Failure(own.nominal, f or own.evaluator, hide or own.hide) if f or hide else own
-                    )
+                case t.Reduced():
+                    self._values[node] = self._failure(node)
         return self._values[node]
+
+    def _failure(self, node: t.Reduced) -> Failure:
+        own, other = self.failure, node.evaluator or node.hide
+        if not other and node.outage is own.dynamics.outage:
+            return own
+        f = node.evaluator or (own.evaluator if node.outage.uses_proxies else MAX)
+        dynamics = own.dynamics.given(failure=node.outage)
+        return Failure(own.nominal, f, node.hide or own.hide, None if other else own.proxy, dynamics=dynamics)
 
     def _game(self, node: t.GameTerm) -> Game | None:
         if isinstance(node, t.Nominal):

@@ -9,10 +9,14 @@ from itertools import pairwise
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.impaired import NO_EVALUATOR, needs_permanent
+from cxsearch.concepts.long_run import LongRun
 from cxsearch.concepts.registry import CONCEPTS
+from cxsearch.dynamics.failures import Outage, parse_outage
+from cxsearch.dynamics.rules import PAPER, Dynamics, Rule, parse_rule
 from cxsearch.errors import InputError, LimitError, brief, unknown
 from cxsearch.games import exact
-from cxsearch.games.evaluators import parse_evaluator
+from cxsearch.games.evaluators import Family, parse_evaluator
 from cxsearch.games.evaluators.single import Single
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.links import parse_hide
@@ -21,7 +25,7 @@ from cxsearch.language import schemas as s
 from cxsearch.language import tree as t
 from cxsearch.language.tree import Op
 from cxsearch.language.vocabulary import FUNCTIONS, KINDS, NAMES, OVER_GENERATORS, Function, LinksText
-from cxsearch.source import MAX_CHARACTERS, MAX_LEVELS, TOO_DEEP, Source, plain
+from cxsearch.source import MAX_CHARACTERS, MAX_LEVELS, TOO_DEEP, Place, Source, plain
 
 T = TypeVar("T", bound=t.Node)
 
@@ -29,6 +33,12 @@ _ARITHMETIC = {ast.Add: Op.ADD, ast.Sub: Op.SUB, ast.Mult: Op.MUL, ast.Div: Op.D
 _COMBINATIONS = {ast.BitAnd: Op.MEET, ast.BitOr: Op.JOIN, ast.Sub: Op.SUB}
 _ORDERS = {ast.Lt: Op.LT, ast.LtE: Op.LE, ast.Eq: Op.EQ, ast.NotEq: Op.EQ, ast.Gt: Op.LT, ast.GtE: Op.LE}
 _HEAD = re.compile(r" ?((?!\d)\w+) ?(?:\(( ?(?!\d)\w+ ?(?:, ?(?!\d)\w+ ?)*)\))? ?", re.ASCII)
+_QUOTED: dict[type, Callable[[str], object]] = {
+    Single: parse_evaluator,
+    LinksText: parse_hide,
+    Rule: parse_rule,
+    Outage: parse_outage,
+}
 _ZERO, _ONE = t.Constant(Fraction(0)), t.Constant(Fraction(1))
 
 
@@ -37,9 +47,31 @@ def parse(
     let: Mapping[str, str] | None = None,
     kind: type[T] = t.Test,  # type: ignore[assignment]
     role: str = "claim",
+    dynamics: Dynamics = PAPER,
 ) -> T:
-    """The tree of `text`, with the names in `let` standing for their own expressions."""
-    return _Reader(Source(plain(text), role), _Whole(_definitions(let or {}))).read(kind, 0)
+    """The tree of `text`, with the names in `let` standing for their own expressions.
+
+    Where the text names no rule or no kind of failure, the tree has that of `dynamics`.
+    """
+    tree = _Reader(Source(plain(text), role), _Whole(_definitions(let or {}), dynamics)).read(kind, 0)
+    _check_failures(tree, None)
+    return tree
+
+
+def _check_failures(node: t.Node, outer: Place | None) -> None:
+    """Where links come and go, only abr and ss are defined. `outer` is the nearest text of the user."""
+    place = node.place or outer
+    games = [side.states.game for side in node.sides] if isinstance(node, t.Quotient) else node.children  # type: ignore[attr-defined]
+    for game in (
+        game for game in games if isinstance(game, t.Reduced) and game.outage is not Outage.PERMANENT
+    ):
+        assert place is not None
+        if game.evaluator and not game.outage.uses_proxies:
+            raise (game.place or place).error(NO_EVALUATOR)
+        if not isinstance(getattr(node, "concept", None), LongRun):
+            raise place.error(needs_permanent(brief(place.text), game.outage))
+    for child in node.children:
+        _check_failures(child, place)
 
 
 def _definitions(let: Mapping[str, str]) -> dict[str, Function]:
@@ -59,6 +91,7 @@ class _Whole:
     """What the readers of one claim and of its definitions share."""
 
     let: dict[str, Function]
+    dynamics: Dynamics
     length: int = 0
     """With each use of a name written out, so that a chain of `let`s cannot grow without bound."""
     deepest: int = 0
@@ -185,7 +218,7 @@ class _Reader:
             self.fail(node, f"{name} is a function; write {name}(...)")
         if name not in NAMES:
             self.fail(node, _unknown("name", name, [*NAMES, *self.whole.let, *self.scope]))
-        return NAMES[name]
+        return t.Reduced(outage=self.whole.dynamics.outage) if name == "Gf" else NAMES[name]
 
     def player(self, node: ast.expr, level: int) -> t.NumberTerm:
         player = self.term(node, t.NumberTerm, level)
@@ -325,7 +358,7 @@ class _Reader:
             if (name := self.source.at(node).text.strip("'\"")) not in CONCEPTS:
                 self.fail(node, unknown("concept", name, CONCEPTS))
             return _Bound(CONCEPTS[name])
-        if kind in (Single, LinksText):
+        if kind in _QUOTED:
             return _Bound(self.quoted(node, kind))
         whole = self.whole
         length, deepest, whole.deepest = whole.length, whole.deepest, level
@@ -340,12 +373,15 @@ class _Reader:
 
     def quoted(self, node: ast.expr, kind: type) -> object:
         if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
-            self.fail(node, 'an evaluator and links go in quotes, as in reduced("min", "1:2,3:2")')
+            self.fail(
+                node,
+                'an evaluator, links, a rule and a failure go in quotes, as in reduced("min", "1:2,3:2")',
+            )
         try:
-            value = parse_hide(node.value) if kind is LinksText else parse_evaluator(node.value)
+            value = _QUOTED[kind](node.value)
         except InputError as error:
             self.fail(node, str(error).partition("\n")[0])
-        if not isinstance(value, str | Single):
+        if isinstance(value, Family):
             self.fail(
                 node, "reduced takes one evaluator; a family applies to Gf, through the evaluator option"
             )
@@ -355,7 +391,8 @@ class _Reader:
         self, node: ast.expr, name: str, function: Function, arguments: list[_Bound], level: int
     ) -> t.Node:
         if not isinstance(function.meaning, str):
-            return function.meaning(*(argument.term for argument in arguments))
+            own = [self.whole.dynamics] * function.reads_dynamics
+            return function.meaning(*own, *(argument.term for argument in arguments))
         scope = dict(zip(function.parameters, arguments, strict=True))
         source = Source(plain(function.meaning), f"let {name}")
         if function is not self.whole.let.get(name):

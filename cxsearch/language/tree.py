@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.quality import Measure
+from cxsearch.dynamics.failures import Outage
 from cxsearch.games.evaluators.single import Single
 from cxsearch.games.invariance import Invariance
 from cxsearch.source import Place
@@ -126,6 +127,12 @@ class Reduced(GameTerm):
 
     evaluator: Single | None = None
     hide: str | None = None
+    outage: Outage = field(default=Outage.PERMANENT, repr=False)
+
+    @property
+    def by_own_evaluator(self) -> bool:
+        """Whether its proxies are those of the question's evaluator."""
+        return self.evaluator is None and self.outage.uses_proxies
 
     @property
     def invariance(self) -> Invariance:
@@ -249,10 +256,11 @@ class Quality(Quotient):
     """Q of the question's own failure; or, if `enveloped`, the upper bound from the concept's envelope."""
 
     enveloped: bool = False
+    outage: Outage = field(default=Outage.PERMANENT, repr=False)
 
     @cached_property
     def sides(self) -> tuple[Welfare, Welfare]:
-        return self._sides(Reduced(), self.enveloped)
+        return self._sides(Reduced(outage=self.outage), self.enveloped)
 
 
 @dataclass(frozen=True, eq=False)
@@ -380,6 +388,13 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for child in node.children:
         yield from walk(child)
+
+
+def sets_in(nodes: Iterable[Node]) -> Iterator[tuple[Node, Solutions]]:
+    """Each solution set that one of the nodes is, or that it is a quotient of."""
+    for node in nodes:
+        parts = [side.states for side in node.sides] if isinstance(node, Quotient) else [node]
+        yield from ((node, part) for part in parts if isinstance(part, Solutions))
 
 
 def invariance(terms: Iterable[Node]) -> Invariance:

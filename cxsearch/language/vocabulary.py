@@ -7,8 +7,11 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from cxsearch.concepts.concept import Concept
+from cxsearch.concepts.long_run import LongRun
 from cxsearch.concepts.quality import Measure
 from cxsearch.concepts.registry import CONCEPTS
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import Dynamics, Rule
 from cxsearch.games.evaluators.single import Single
 from cxsearch.games.invariance import Invariance
 from cxsearch.language import schemas as s
@@ -27,6 +30,8 @@ class Function(NamedTuple):
     defaults: Mapping[str, Any] = MappingProxyType({})
     invariance: Invariance = Invariance.NONE
     """What its text cannot notice as a whole, though a part of it can. The contract test checks this."""
+    reads_dynamics: bool = False
+    """Whether its meaning takes the question's dynamics first."""
 
 
 NAMES: dict[str, t.Node] = {
@@ -49,18 +54,37 @@ _IN_G = {"X": t.Nominal()}
 _BY_GAINS = Invariance.LABELS | Invariance.SHIFTS
 
 
+_RULE: dict[str, type] = {"rule": Rule}
+
+
 def _quality(measure: Measure) -> Function:
-    def build(concept: Concept, game: t.GameTerm) -> t.Node:
-        return t.Quality(measure, concept) if game == t.Reduced() else t.QualityIn(measure, concept, game)
+    def build(own: Dynamics, concept: Concept, game: t.GameTerm | None, rule: Rule | None) -> t.Node:
+        after, concept = t.Reduced(outage=own.outage), concept.under(rule or own.rule)
+        if game in (None, after) and rule in (None, own.rule):
+            return t.Quality(measure, concept, outage=own.outage)
+        return t.QualityIn(measure, concept, game or after)
 
-    return Function({"c": Concept, **_X}, build, {"X": t.Reduced()})
+    return Function({"c": Concept, **_X, **_RULE}, build, {"X": None, "rule": None}, reads_dynamics=True)
 
+
+def _solutions(concept: Concept) -> Function:
+    def build(own: Dynamics, game: t.GameTerm, rule: Rule | None) -> t.Node:
+        return t.Solutions(concept.under(rule or own.rule), game)
+
+    if isinstance(concept, LongRun):
+        return Function(_X | _RULE, build, {"rule": None}, reads_dynamics=True)
+    return Function(_X, partial(t.Solutions, concept))
+
+
+def _reduced(own: Dynamics, evaluator: Single | None, hide: str | None, failure: Outage | None) -> t.Node:
+    return t.Reduced(evaluator, hide, failure or own.outage)
+
+
+_REDUCTION: dict[str, type] = {"evaluator": Single, "hide": LinksText, "failure": Outage}
 
 FUNCTIONS: dict[str, list[Function]] = {
-    **{name: [Function(_X, partial(t.Solutions, concept))] for name, concept in CONCEPTS.items()},
-    "reduced": [
-        Function({"evaluator": Single, "hide": LinksText}, t.Reduced, {"evaluator": None, "hide": None})
-    ],
+    **{name: [_solutions(concept)] for name, concept in CONCEPTS.items()},
+    "reduced": [Function(_REDUCTION, _reduced, dict.fromkeys(_REDUCTION), reads_dynamics=True)],
     "line": [Function(_A | _I, s.Line)],
     "replies": [
         Function(

@@ -7,9 +7,8 @@ from cxsearch.concepts.constraints.stability import Potentials
 from cxsearch.games.evaluators import MAX, Family
 from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.links import hidden_from
-from cxsearch.language import tree as t
 from cxsearch.lemmas.lemma import Draft, Lemma
-from cxsearch.lemmas.path import path_kind, steps
+from cxsearch.lemmas.path import path_kind, process_after, steps
 from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.question import Question
 from cxsearch.solvers.linear import Lin, no, some, total
@@ -23,7 +22,8 @@ class LossBound(Lemma):
         "stochastic potential under SS. Along a shortest path from an optimum to the set, only an observer's "
         "move loses height, and each of her lines is used once at most. With h players hidden from her, such "
         "a move loses at most h·d·ε, where d = 2 − w₁ − w_k for an evaluator with weights w₁, …, w_k on the "
-        "sorted payoffs that are at least 0 and sum to 1, and d = 2 for any bounded evaluator."
+        "sorted payoffs that are at least 0 and sum to 1, and d = 2 for any bounded evaluator. "
+        "The same holds if the failure is intermittent, and under last-seen with d = 2."
     )
     needs = ("path",)
     as_claims = (
@@ -47,6 +47,8 @@ class LossBound(Lemma):
             count = prod(question.space.shape[j] for j in hidden)
             if not {(i, j) for j in hidden} <= set(question.space.coupled):
                 errors[i] = None
+            elif not question.dynamics.outage.uses_proxies:
+                errors[i] = Fraction(2 * len(hidden))
             elif isinstance(f, Weighted) and f.acceptable(count):
                 weights = f.weights(count)
                 # Scaling the proxies changes no best reply, but it changes the resistances.
@@ -69,9 +71,10 @@ class LossBound(Lemma):
     def constrain(self, draft: Draft) -> None:
         assert draft.stand_in is not None
         unknowns, question, model = draft.terms.unknowns, draft.terms.question, draft.terms.model
-        game, height = draft.terms(t.Reduced()), unknowns.welfare
+        process, height = process_after(draft), unknowns.welfare
+        game = process.source.blind or process.source.nominal
         if path_kind(question) == "tight":
-            height = [w + v for w, v in zip(height, game.once(Potentials).v, strict=True)]
+            height = [w + v for w, v in zip(height, process.once(Potentials).least, strict=True)]
         space = question.space
         eps = unknowns.eps(space.coupled) if space.epsilon is None else Lin(space.epsilon)
         errors, drops = self.errors(question), []

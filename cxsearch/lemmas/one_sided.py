@@ -2,6 +2,7 @@
 
 from cxsearch.concepts.constraints import recurrence
 from cxsearch.concepts.constraints.payoffs import States
+from cxsearch.concepts.constraints.process import Process
 from cxsearch.encoding.terms import ONE, Ratio, Terms
 from cxsearch.language import tree as t
 from cxsearch.lemmas.lemma import Draft, Lemma
@@ -42,10 +43,11 @@ def _require(terms: Terms, solutions: t.SetTerm, of_all: bool, gaps: list[Lin]) 
     """The gap is nonnegative at all states of the set, or at one; and the set is not empty."""
     assert isinstance(solutions, t.Solutions)
     if solutions.concept.recurrent and of_all:
-        game = terms(solutions.game)
-        states = recurrence.flags(game, "trap")
-        recurrence.close(game, states)
-        recurrence.reach(game, states)
+        process = Process.of(terms(solutions.game))
+        trap = recurrence.flags(process, "trap")
+        recurrence.close(process, trap)
+        recurrence.reach(process, trap)
+        states = process.projected(trap)
     else:
         states = terms(solutions).states
         terms.model.add(terms(solutions).defined)

@@ -5,11 +5,13 @@ space into cases, no two of which are relabellings of each other.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
 
-from cxsearch.concepts.constraints.payoffs import Line, Payoffs
+from cxsearch.concepts.constraints.payoffs import Line
+from cxsearch.concepts.constraints.process import Process
 from cxsearch.concepts.constraints.stability import Potentials
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.shapes import Profile, Shape
@@ -37,6 +39,13 @@ def path_kind(question: Question) -> str | None:
     return "best-reply" if after.states.concept.recurrent and after.greatest else None
 
 
+def process_after(draft: Draft) -> Process:
+    """The process on which Q's numerator is taken. Wherever there is a path, its rule is the paper's."""
+    quality = steered(draft.terms.question)
+    assert quality is not None
+    return Process.of(draft.terms(t.Reduced(outage=quality.outage)))
+
+
 class Path(Lemma):
     name = "path"
     says = (
@@ -44,7 +53,9 @@ class Path(Lemma):
         "the numerator. Under ABR it is a path of best replies. Under SS each move is tight: the flux into "
         "its target along its line equals the target's stochastic potential. Take a shortest such path from "
         "any optimum. It meets no other optimum, uses no line twice, and has no move that skips ahead. "
-        "Number each player's actions in the order in which the path meets them."
+        "Number each player's actions in the order in which the path meets them. If the links are down only "
+        "at times, a move may go by any view and any memory, and a profile's potential is the least of its "
+        "states'."
     )
     needs = ("relabelling", "one-sided")
 
@@ -54,11 +65,19 @@ class Path(Lemma):
     def constrain(self, draft: Draft) -> None:
         assert draft.stand_in is not None
         model, welfare, move = draft.terms.model, draft.terms.unknowns.welfare, draft.moves
-        game: Payoffs = draft.terms(t.Reduced())
-        ss = game.once(Potentials) if path_kind(draft.terms.question) == "tight" else None
+        process = process_after(draft)
+        game = process.source.blind or process.source.nominal
+        ss, entering_profile = (
+            process.once(Potentials) if path_kind(draft.terms.question) == "tight" else None,
+            process.by_profile(process.entering),
+        )
 
+        @cache
         def open_to(line: Line, b: int) -> Formula:
-            return ss.arrival(line, b) <= ss.v[b] if ss else game.best[line.player][b]
+            """By any of her views, and with any memory."""
+            ways = [(fan, k) for own in entering_profile[b] for fan, k in own if fan.player == line.player]
+            opened = some(ss.arrival(fan, k) <= ss.least[b] if ss else fan.free()[k] for fan, k in ways)
+            return opened if len(ways) == 1 else model.define(opened)
 
         end = [model.flag(game.label("end", a)) for a in game.states]
         leaving: list[list[Formula]] = [[flag] for flag in end]

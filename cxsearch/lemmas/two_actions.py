@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from cxsearch.dynamics.failures import Outage
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.evaluators.absent import ABSENT
 from cxsearch.games.structured_class import StructuredClass
@@ -30,6 +31,8 @@ class PriceAsked(NamedTuple):
 def price_asked(question: Question) -> PriceAsked | None:
     """None unless the subject is how bad a price of anarchy gets, or a claim that it gets no worse."""
     subject, costs = question.subject, question.space.game_class.costs
+    if question.dynamics.outage is not Outage.PERMANENT:
+        return None
     for text in ("poa(G)", "poa(Gf)"):
         if isinstance(subject, Objective):
             if subject.term == Objective.parse(text, sense=Sense.GREATEST if costs else Sense.LEAST).term:

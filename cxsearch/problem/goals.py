@@ -65,8 +65,10 @@ def steering(question: Question) -> Question | None:
     if (quality := steered(question)) is None:
         return None
     space = replace(question.space, epsilon=_working_epsilon(question))
-    objective = Objective.of_quality(replace(quality, enveloped=False))
-    return Question(objective, space, MAX if question.needs_proxy else question.evaluator)
+    objective = Objective.of_quality(replace(quality, enveloped=False), dynamics=question.dynamics)
+    return Question(
+        objective, space, MAX if question.needs_proxy else question.evaluator, dynamics=question.dynamics
+    )
 
 
 def _working_epsilon(question: Question) -> Fraction:

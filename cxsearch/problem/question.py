@@ -5,7 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
-from cxsearch.concepts.quality import Failure, check_certifiable
+from cxsearch.concepts.long_run import LongRun
+from cxsearch.concepts.quality import Failure, check_certifiable, check_meaning
+from cxsearch.dynamics.failures import States
+from cxsearch.dynamics.play import check_moves
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import ShapeError
 from cxsearch.games.evaluators import MAX, Evaluator, Family, name_of
 from cxsearch.games.evaluators.absent import ABSENT, no_structure
@@ -24,6 +28,7 @@ from cxsearch.language.expand import expand
 from cxsearch.problem import subjects
 from cxsearch.problem.sense import Sense
 from cxsearch.problem.subjects import (
+    ALWAYS,
     Claim,
     Objective,
     Subject,
@@ -33,6 +38,8 @@ from cxsearch.problem.subjects import (
     terms,
     uses_evaluator,
 )
+
+MAX_SEARCH_MOVES = 200_000
 
 T = TypeVar("T", bound=t.Node)
 
@@ -59,10 +66,14 @@ class Question:
     evaluator: Evaluator
     without: frozenset[str] = frozenset()
     """The lemmas that its proofs may not use."""
+    dynamics: Dynamics = PAPER
+    """The subject is read under these, whatever it was read under before."""
 
     def __post_init__(self) -> None:
         """Refuse what does not fit the shape, as far as that is quick. `check` does the rest."""
         space = self.space
+        if any(x.dynamics != self.dynamics and x.text != ALWAYS.text for x in self.subject.expressions):
+            vars(self)["subject"] = self.subject.under(self.dynamics)
         named = [(None, space.hide), (None, space.coupling or space.hide), *links_named(self.subject)]
         for node, text in named:
             if (needed := players_named(text)) > space.players:
@@ -70,7 +81,7 @@ class Question:
                 message = f"Player {needed} is named, but {has}"
                 raise node.place.error(message, ShapeError) if node and node.place else ShapeError(message)
         for node in (
-            node for node in self.nodes if isinstance(node, t.Reduced) and node.hide and not node.evaluator
+            node for node in self.nodes if isinstance(node, t.Reduced) and node.hide and node.by_own_evaluator
         ):
             if isinstance(self.evaluator, Family | Custom) and node.place:
                 raise node.place.error(
@@ -85,16 +96,32 @@ class Question:
                     f.check(hidden)
         if self.certified:
             check_certifiable(self.evaluator)
+            for _, solutions in t.sets_in(self.nodes):
+                if isinstance(game := solutions.game, t.Reduced) and game.by_own_evaluator:
+                    check_meaning(solutions.concept, game.outage, True)
 
     def check(self) -> "Question":
         """Refuse an index that is out of range, and a subject that is too large once it is written out."""
         self.space.game_class.check_search(self.space.shape)
+        self.check_processes()
         for tree in self.subject.trees:
             self.expanded(tree)
         return self
 
     def expanded(self, term: T) -> T:
         return expand(term, self.space.shape)
+
+    def check_processes(self) -> None:
+        """Refuse any that its terms or its findings' records need, if it has too many moves."""
+        space, own = self.space, t.Reduced(outage=self.dynamics.outage)
+        needed = {(own, self.dynamics.rule)}
+        for _, solutions in t.sets_in(self.nodes):
+            if isinstance(solutions.concept, LongRun):
+                game = solutions.game if isinstance(solutions.game, t.Reduced) else t.Reduced()
+                needed.add((game, solutions.concept.rule))
+        for game, rule in (pair for pair in needed if Dynamics(pair[1], pair[0].outage) != PAPER):
+            states = States(space.shape, parse_links(game.hide or space.hide, space.players), game.outage)
+            check_moves(states, rule, MAX_SEARCH_MOVES, "a search or a finding", all_of_them=True)
 
     @property
     def reductions(self) -> list[tuple[Evaluator, Links]]:
@@ -199,7 +226,14 @@ class Question:
 
     def evaluation(self, witness: Witness) -> Evaluation:
         return Evaluation(
-            Failure(witness.game, self.evaluator, self.space.hide, witness.proxy, self.space.coupling)
+            Failure(
+                witness.game,
+                self.evaluator,
+                self.space.hide,
+                witness.proxy,
+                self.space.coupling,
+                self.dynamics,
+            )
         )
 
     def admitted(self, witness: Witness) -> Evaluation | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import InputError, brief, choice
 from cxsearch.games import exact
 from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, parse_evaluators
@@ -17,12 +18,12 @@ from cxsearch.games.shapes import Shape, parse_players, parse_shapes
 from cxsearch.games.space import Space, parse_class, parse_epsilon
 from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.question import Question, players_needed
-from cxsearch.problem.subjects import Claim, Condition, Predicate, uses_evaluator
+from cxsearch.problem.subjects import Claim, Condition, Predicate, check_evaluator, uses_evaluator
 
 _KEYS = (
     *("name", "description", "claim", "exists", "assume", "let", "expect"),
     *("class", "evaluators", "hide", "coupling", "epsilon", "shapes", "construction", "without"),
-    *("basis", "utility", "players"),
+    *("basis", "utility", "players", "rule", "failure"),
 )
 _SINGULAR = {"evaluator": "evaluators", "shape": "shapes"}
 
@@ -55,6 +56,11 @@ class Statement:
     coupling: str | None = None
     players: tuple[int, ...] = ()
     """In place of shapes: the numbers of players for which it is claimed of all shapes."""
+    dynamics: Dynamics = PAPER
+
+    def __post_init__(self) -> None:
+        vars(self)["claim"] = claim = self.claim.under(self.dynamics)
+        _ = claim.trees
 
     @property
     def all_evaluators(self) -> tuple[Evaluator, ...]:
@@ -72,7 +78,7 @@ class Statement:
         """For a statement with one evaluator."""
         (evaluator,) = self.evaluators
         space = Space(self.game_class, shape, self.epsilon, self.hide, self.coupling)
-        return Question(self.claim, space, evaluator, frozenset(self.without))
+        return Question(self.claim, space, evaluator, frozenset(self.without), self.dynamics)
 
     def unnamed(self) -> "Statement":
         return replace(self, claim=replace(self.claim, name=None), description="")
@@ -88,6 +94,8 @@ class Statement:
         evaluator: EvaluatorLike | Iterable[EvaluatorLike] | None = None,
         hide: HideLike | None = None,
         coupling: HideLike | None = None,
+        rule: str | None = None,
+        failure: str | None = None,
     ) -> list["Statement"]:
         """One statement for each evaluator, or just one if the claim never mentions the reduced game.
 
@@ -101,8 +109,10 @@ class Statement:
             epsilon=self.epsilon if epsilon is None else parse_epsilon(epsilon),
             hide=self.hide if hide is None else parse_hide(hide),
             coupling=self.coupling if coupling is None else parse_hide(coupling),
+            dynamics=self.dynamics.given(rule, failure),
         )
         varied = varied if varied == self else varied.unnamed()
+        check_evaluator(varied.claim, varied.dynamics, evaluator)
         evaluators = parse_evaluators(evaluator) if evaluator not in (None, (), []) else varied.all_evaluators
         if not uses_evaluator(varied.claim):
             return [replace(varied, evaluators=(MAX,))]
@@ -151,6 +161,8 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
     hide, evaluators = table.get("hide", "1:2"), _listed(table.get("evaluators", []))
     if "players" in table and "shapes" in table:
         raise InputError("give shapes, or players for all shapes, but not both")
+    dynamics = PAPER.given(table.get("rule"), table.get("failure"))
+    check_evaluator(claim.under(dynamics), dynamics, evaluators)
     return Statement(
         claim,
         parse_class(table.get("class", "potential"), table.get("basis"), table.get("utility")),
@@ -164,6 +176,7 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         tuple(map(str, _listed(table.get("without", [])))),
         parse_coupling(table.get("coupling")),
         parse_players(table.get("players")),
+        dynamics,
     )
 
 

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from cxsearch.concepts.impaired import NO_EVALUATOR
 from cxsearch.concepts.quality import parse_measure
 from cxsearch.concepts.registry import parse_concept
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import PAPER, Dynamics
 from cxsearch.errors import InputError, brief
 from cxsearch.games import exact
 from cxsearch.games.game import Game
@@ -32,6 +35,8 @@ class Expression:
     text: str
     let: tuple[tuple[str, str], ...] = ()
     function: Predicate | None = None
+    dynamics: Dynamics = PAPER
+    """What its terms mean where they name no rule or no kind of failure."""
 
     @staticmethod
     def fields(given: object, let: Let | None, what: str) -> tuple[str, tuple[tuple[str, str], ...], Any]:
@@ -61,10 +66,17 @@ class Condition(Expression):
         _ = condition.tree
         return condition
 
+    def under(self, dynamics: Dynamics) -> "Condition":
+        return (
+            self
+            if self.dynamics == dynamics or self.text == ALWAYS.text
+            else replace(self, dynamics=dynamics)
+        )
+
     @cached_property
     def tree(self) -> t.Test:
         """For a function, a tree with no terms."""
-        tree = t.TRUE if self.function else parse(self.text, dict(self.let))
+        tree = t.TRUE if self.function else parse(self.text, dict(self.let), dynamics=self.dynamics)
         return t.Not(tree) if self.negated else tree
 
     def holds(self, evaluation: Evaluation) -> bool | None:
@@ -100,6 +112,9 @@ class Claim:
     def trees(self) -> tuple[t.Node, ...]:
         return self.assume.tree, self.test.tree
 
+    def under(self, dynamics: Dynamics) -> "Claim":
+        return replace(self, test=self.test.under(dynamics), assume=self.assume.under(dynamics))
+
     def assuming(self, more: str | Predicate | None) -> "Claim":
         """The claim with one more assumption."""
         if more is None:
@@ -128,8 +143,9 @@ class Objective:
         return cls.of_quality(t.Quality(parse_measure(measure), parse_concept(concept)), assume)
 
     @classmethod
-    def of_quality(cls, q: t.Quality, assume: Condition = ALWAYS) -> "Objective":
-        return cls(q, Expression(f"{q.measure.replace('-', '_')}({q.concept})"), assume)
+    def of_quality(cls, q: t.Quality, assume: Condition = ALWAYS, dynamics: Dynamics = PAPER) -> "Objective":
+        """`q` must be what its plain text means under the dynamics."""
+        return cls(q, Expression(f"{q.measure.replace('-', '_')}({q.concept})", dynamics=dynamics), assume)
 
     @classmethod
     def parse(
@@ -138,12 +154,31 @@ class Objective:
         let: Let | None = None,
         assume: Condition = ALWAYS,
         sense: Sense = Sense.LEAST,
+        dynamics: Dynamics = PAPER,
     ) -> "Objective":
-        source, zero = Expression(*Expression.fields(given, let, "an objective")), t.Constant(Fraction(0))
-        term = zero if source.function else parse(source.text, dict(source.let), t.NumberTerm, "objective")
+        source, zero = (
+            Expression(*Expression.fields(given, let, "an objective"), dynamics),
+            t.Constant(Fraction(0)),
+        )
+        assume = assume.under(dynamics)
+        term = (
+            zero
+            if source.function
+            else parse(source.text, dict(source.let), t.NumberTerm, "objective", dynamics)
+        )
         if sense is Sense.GREATEST:
             return cls(t.Arithmetic(t.Op.SUB, zero, term), source, assume, sense)
-        return cls.of_quality(term, assume) if isinstance(term, t.Quality) else cls(term, source, assume)
+        return (
+            cls.of_quality(term, assume, dynamics)
+            if isinstance(term, t.Quality)
+            else cls(term, source, assume)
+        )
+
+    def under(self, dynamics: Dynamics) -> "Objective":
+        source = self.source
+        if source.dynamics == dynamics:
+            return replace(self, assume=self.assume.under(dynamics))
+        return self.parse(source.function or source.text, dict(source.let), self.assume, self.sense, dynamics)
 
     @property
     def quality(self) -> t.Quality | None:
@@ -176,7 +211,8 @@ Subject = Claim | Objective
 
 
 def enveloped(term: t.NumberTerm) -> t.NumberTerm:
-    return replace(term, enveloped=True) if isinstance(term, t.Quality) and term.concept.envelope else term
+    serves = isinstance(term, t.Quality) and term.concept.envelope and term.outage is Outage.PERMANENT
+    return replace(term, enveloped=True) if serves else term  # type: ignore[call-arg]
 
 
 def terms(subject: Subject) -> list[t.Node]:
@@ -209,8 +245,21 @@ def is_python(subject: Subject) -> bool:
     return any(expression.function for expression in subject.expressions)
 
 
+def failures_in(subject: Subject) -> list[t.Reduced]:
+    """The reduced games that it mentions, by name or inside Q."""
+    nodes = terms(subject)
+    return [
+        x
+        for x in (*nodes, *(solutions.game for _, solutions in t.sets_in(nodes)))
+        if isinstance(x, t.Reduced)
+    ]
+
+
 def uses_evaluator(subject: Subject) -> bool:
-    return any(
-        isinstance(node, t.Quality) or (isinstance(node, t.Reduced) and not node.evaluator)
-        for node in terms(subject)
-    )
+    return any(game.by_own_evaluator for game in failures_in(subject))
+
+
+def check_evaluator(subject: Subject, dynamics: Dynamics, given: object) -> None:
+    """Refuse an evaluator that was given for a failure that has none."""
+    if given not in (None, (), []) and not (dynamics.outage.uses_proxies or uses_evaluator(subject)):
+        raise InputError(NO_EVALUATOR)

@@ -125,14 +125,16 @@ def _scope(question: Question) -> Iterator[str]:
     given = "".join(f", {key} {_code('; '.join(texts))}" for key, texts in rules)
     yield f"- Class: {name[1]}{given}, with real payoffs, W ≥ 0 and max W = 1."
     yield f"- Links (observer:hidden): {space.hide}."
+    if question.dynamics.text:
+        yield f"- Dynamics: {question.dynamics.text}."
     over = f", over the links {space.coupling}" if space.coupling else ""
     yield f"- ε: {'any' if space.epsilon is None else f'at most {space.epsilon}'}{over}."
     if uses_evaluator(subject):
         yield f"- Evaluator: {_code(name_of(question.evaluator))}."
     if subject.assume != ALWAYS:
         yield f"- Assumption: {_code(subject.assume.text)}."
-    for name, text in dict(pair for expression in subject.expressions for pair in expression.let).items():
-        yield f"- Name: {_code(f'{name} = {text}')}."
+    for word, text in dict(pair for expression in subject.expressions for pair in expression.let).items():
+        yield f"- Name: {_code(f'{word} = {text}')}."
 
 
 def _conclusion(result: Result) -> Iterator[str]:

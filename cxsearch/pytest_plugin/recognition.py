@@ -46,6 +46,8 @@ _OTHER_KEYS = (
     "basis",
     "utility",
     "players",
+    "rule",
+    "failure",
     "name",
     "description",
     "assume",

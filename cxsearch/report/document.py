@@ -171,7 +171,7 @@ def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
         pictures.append(resource_picture([(f"links {finding.space.hide}", made)], "svg"))
     if isinstance(finding, Finding):
         facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
-        if finding.failure.reduced:
+        if finding.failure.played:
             pictures.append(reply_picture(finding.failure, "svg", concept_in(finding)))
     elif isinstance(finding, FormulaFinding):
         pictures.append(formula_picture([finding.result], "svg"))

@@ -9,9 +9,12 @@ import numpy as np
 from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.descent import Step, descent
+from cxsearch.concepts.long_run import LongRun
 from cxsearch.concepts.quality import Failure
 from cxsearch.concepts.registry import parse_concept
 from cxsearch.concepts.solutions import best_replies
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import LOGIT
 from cxsearch.formats.matrices import Matrix, game_matrices, matrices, texts
 from cxsearch.formats.names import action_name, indexed, player_name, profile_name, profile_text
 from cxsearch.formats.structures import listings
@@ -21,9 +24,10 @@ from cxsearch.games.game import Game
 from cxsearch.games.links import hidden_from, parse_links
 from cxsearch.games.reduction import multisets
 from cxsearch.games.structures.structure import Structure
+from cxsearch.language import tree as t
 from cxsearch.language.tree import Quotient, Solutions
 from cxsearch.problem.question import Question
-from cxsearch.problem.subjects import terms
+from cxsearch.problem.subjects import failures_in, terms
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 from cxsearch.text import visible
 
@@ -31,6 +35,11 @@ _SHOWN_MATRICES = 64
 _SHOWN_PAIRS = 8
 _SHOWN_CHANGES = 4
 _SHOWN_STEPS = 14
+_OUTAGES = {
+    Outage.PERMANENT: "",
+    Outage.INTERMITTENT: ", at times",
+    Outage.LAST_SEEN: ", at times, and then goes by what she last saw",
+}
 
 Observers = dict[int, tuple[int, ...]]
 
@@ -63,20 +72,37 @@ def _tables(game: Game) -> Section:
 def concept_of(question: Question) -> Concept:
     """The concept that explains a witness best: the first that the question names."""
     named = (node.concept for node in terms(question.subject) if isinstance(node, Quotient | Solutions))
-    return next(named, ABR)
+    return next(named, ABR.under(question.dynamics.rule))
 
 
-def explain(failure: Failure, about: Concept | str = ABR) -> list[Section]:
-    concept = parse_concept(about)
-    game = failure.game
+def involves_failure(question: Question) -> bool:
+    """Whether a term is about the question's own failure."""
+    return t.Reduced(outage=question.dynamics.outage) in failures_in(question.subject)
+
+
+def explained(failure: Failure, about: Concept | str) -> Concept:
+    """The concept under the failure's own rule; or ABR, if it has no meaning after this kind of failure."""
+    rule = failure.dynamics.rule
+    concept = parse_concept(str(about), rule)
+    return (
+        concept
+        if isinstance(concept, LongRun) or failure.dynamics.outage is Outage.PERMANENT
+        else ABR.under(rule)
+    )
+
+
+def explain(failure: Failure, about: Concept | str = "abr") -> list[Section]:
+    concept, game = explained(failure, about), failure.game
     observers = hidden_from(parse_links(failure.hide, game.players))
     sets = [(f"{concept.name.upper()} before", set_text(game, failure.nominal[concept]))]
     sets.append((f"{concept.name.upper()} after", set_text(game, failure.states(concept))))
+    if not failure.dynamics.outage.uses_proxies:
+        return [Section(_situation(failure, observers), tuple(sets)), _path(failure, concept)]
     if failure.reduced is None:
         reason = "Sorted dominance fails in this game, so nothing is certified for all evaluators at once."
         return [Section(_situation(failure, observers), tuple(sets)), Section(reason)]
     if failure.states(concept) is None:
-        sets.append(("within ABR", set_text(game, failure.states(ABR))))
+        sets.append(("within ABR", set_text(game, failure.states(ABR.under(failure.dynamics.rule)))))
     reduced = failure.reduced.game
     before, after = best_replies(game), best_replies(reduced)
     sections = [Section(_situation(failure, observers), tuple(sets))]
@@ -112,7 +138,10 @@ def _situation(failure: Failure, observers: Observers) -> str:
         f"{player_name(game, i)} cannot see {' or '.join(player_name(game, j) for j in hidden)}"
         for i, hidden in observers.items()
     )
-    links = links or "No link fails"
+    links, dynamics = links or "No link fails", failure.dynamics
+    links += _OUTAGES[dynamics.outage] + f". The rule is {dynamics.rule}" * (dynamics.rule != LOGIT)
+    if not dynamics.outage.uses_proxies:
+        return f"{links}:"
     if failure.certified:
         return f"{links}. Under every acceptable evaluator:"
     return f"{links}. Under " + (f"one table of proxies from {name}:" if failure.proxy else f"{name}:")
@@ -163,19 +192,42 @@ def _path(failure: Failure, concept: Concept) -> Section:
         if states is not None and states.any() and w[states].min() == w.max():
             return Section(f"{harmless} under {concept.name.upper()}.")
         return Section("No best-reply path leads from the optimum to a worse state of this set.")
-    rows = [_step(failure.game, step) for step in steps]
+    rows = [_step(failure, step) for step in steps]
     if len(rows) > _SHOWN_STEPS:
-        rows[6:-3] = [("…", "", counted(len(rows) - 9, "more step"))]
-    kind = "A best-reply path down from the optimum"
+        rows[6:-3] = [("…", *[""] * (len(rows[0]) - 2), counted(len(rows) - 9, "more step"))]
+    replies = "best" if failure.dynamics.rule.choice.free_if_best else "better"
+    kind = f"A {replies}-reply path down from the optimum"
     if any(step.resistance for step in steps):
-        kind = "Best replies alone do not lead there; a path of least resistance from the optimum"
+        kind = f"{replies.title()} replies alone do not lead there; "
+        kind += "a path of least resistance from the optimum"
     return Section(f"{kind}, in {counted(len(steps) - 1, 'step')}:", tuple(rows))
 
 
-def _step(game: Game, step: Step) -> tuple[str, ...]:
-    move = "" if step.mover is None else f"{player_name(game, step.mover)} moves"
+def _step(failure: Failure, step: Step) -> tuple[str, ...]:
+    game, names = failure.game, [player_name(failure.game, i) for i in step.movers]
+    move = f"{' and '.join(names)} move{'s' * (len(names) == 1)}" if names else ""
+    if step.blind:
+        who = (
+            "" if step.blind == step.movers else f"{' and '.join(player_name(game, i) for i in step.blind)} "
+        )
+        move += f", {who}by {'memory' if step.memory else 'proxies'}"
     if step.resistance:
         move += f", a mistake of resistance {step.resistance}"
     elif step.new:
         move += ", a best reply only after the failure"
-    return profile_name(game, step.profile), f"W = {game.welfare[step.profile]}", move
+    links = parse_links(failure.hide, game.players)
+    remembered = (
+        (
+            "; ".join(
+                f"{i + 1} saw {indexed('a', j)} = {x}" for (i, j), x in zip(links, step.memory, strict=True)
+            ),
+        )
+        if step.memory
+        else ()
+    )
+    return (
+        profile_name(game, step.profile),
+        f"W = {game.welfare[step.profile]}",
+        *remembered,
+        move.lstrip(", "),
+    )

@@ -35,6 +35,7 @@ _MARGIN = Fraction(5, 4)
 def as_json(result: Piecewise) -> dict[str, Any]:
     return {
         "evaluator": result.evaluator,
+        **result.question.dynamics.named,
         "shape": list(result.shape),
         "pieces": [piece_json(p) | {"proof": proof_json(p.proof), "note": p.note} for p in result.pieces],
         "notes": list(result.notes),

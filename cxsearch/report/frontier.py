@@ -43,7 +43,7 @@ def frontier_csv(results: Sequence[Extremum]) -> str:
         [
             *("measure", "concept", "class", "hide", "where", "evaluator", "shape", "profiles"),
             *(*numbers, "attained", "finding", *(f"{name}_decimal" for name in numbers)),
-            *("loss_in_epsilons", "objective", "coupling", "unbounded"),
+            *("loss_in_epsilons", "objective", "coupling", "unbounded", "rule", "failure"),
         ]
     )
     for r in results:
@@ -65,6 +65,7 @@ def frontier_csv(results: Sequence[Extremum]) -> str:
                 *(None if x is None else _point(x) for x in values),
                 None if r.loss is None else _point(r.loss),
                 *(_inert(objective.source.text), space.coupling or space.hide, str(r.unbounded).lower()),
+                *r.question.dynamics.named.values(),
             ]
         )
     return out.getvalue()

@@ -14,7 +14,7 @@ from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.results import Extremum
 from cxsearch.report import anarchy
-from cxsearch.report.explanation import concept_of
+from cxsearch.report.explanation import concept_of, involves_failure
 from cxsearch.report.terminal import (
     show_explanation,
     show_game,
@@ -47,6 +47,7 @@ def as_json(result: Extremum, target: Fraction | None = None) -> dict[str, Any]:
         "objective": result.objective.source.text,
         "hide": space.hide,
         "coupling": space.coupling or space.hide,
+        **result.question.dynamics.named,
         "evaluator": result.evaluator,
         **space.game_class.options,
         "players": space.players,
@@ -87,7 +88,7 @@ def show_witnesses(console: Console, results: Sequence[Extremum]) -> None:
             show_game(console, result.witness.game)
             if not result.objective.quality:
                 show_terms(console, result)
-            if result.evaluator:
+            if involves_failure(result.question):
                 show_explanation(
                     console, result.question.evaluation(result.witness).failure, concept_of(result.question)
                 )

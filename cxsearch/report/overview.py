@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from cxsearch.commands.analyze import Analysis, Outcome
+from cxsearch.commands.analyze import Analysis, Outcome, Reduction
 from cxsearch.concepts.logit import Stationary
+from cxsearch.concepts.long_run import LongRun
 from cxsearch.concepts.registry import CONCEPTS
+from cxsearch.dynamics.failures import Outage
+from cxsearch.dynamics.rules import LOGIT
 from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.four_cycles import FourCycle
 from cxsearch.games.game import Game
@@ -22,6 +25,7 @@ def overview(analysis: Analysis) -> list[list[Section]]:
     size = f"Shape {shape_text(game.shape)}, {counted(game.profiles, 'profile')}"
     kind = [
         Section(f"{size}; ε = {analysis.epsilon} for the links {analysis.hide}."),
+        *[Section(f"Play follows {analysis.dynamics.text}.")] * bool(analysis.dynamics.text),
         Section(welfare_text(game)),
         Section(f"Classes with this W: {', '.join(analysis.classes)}."),
     ]
@@ -32,6 +36,10 @@ def overview(analysis: Analysis) -> list[list[Section]]:
             Section("The game has an exact potential, but it is not W; --welfare potential takes it.")
         )
     return [kind, _sets(analysis), *([[_logit(analysis)]] if analysis.nominal.logit else [])]
+
+
+def _name(result: Reduction) -> str:
+    return visible(result.evaluator or result.failure.dynamics.outage)
 
 
 def _cycle(game: Game, cycle: FourCycle) -> Section:
@@ -53,29 +61,35 @@ def _sets(analysis: Analysis) -> list[Section]:
     notes = []
     for result in analysis.results:
         failure = result.failure
-        for k, concept in enumerate(analysis.nominal.masks):
-            bound = "at most " if failure.enveloped and CONCEPTS[concept].envelope else ""
+        named = [CONCEPTS[name].under(analysis.dynamics.rule) for name in analysis.nominal.masks]
+        meant = [x for x in named if isinstance(x, LongRun) or analysis.dynamics.outage is Outage.PERMANENT]
+        for k, concept in enumerate(x.name for x in meant):
+            bound = "at most " if failure.enveloped and meant[k].envelope else ""
             minus, plus = (
                 number(q) if q is None else f"{bound}{q}"
                 for q in (result.q_minus[concept], result.q_plus[concept])
             )
             states = set_text(game, result.masks[concept], 3)
-            rows.append(("" if k else visible(result.evaluator), concept.upper(), minus, plus, states))
+            rows.append(("" if k else _name(result), concept.upper(), minus, plus, states))
         notes += [Section(sentence(note)) for note in result.notes]
         if failure.certified:
             truth = (
                 "holds, so its rows are true of" if failure.reduced else "fails, so nothing is certified for"
             )
             notes.append(Section(f"{result.evaluator}: sorted dominance {truth} all acceptable evaluators."))
-    outcomes = [("nominal", analysis.nominal), *((visible(x.evaluator), x) for x in analysis.results)]
+    outcomes = [("nominal", analysis.nominal), *((_name(x), x) for x in analysis.results)]
     prices = (("", "anarchy", "stability"), *((name, number(x.poa), number(x.pos)) for name, x in outcomes))
     asked = [Section("The prices, as W in the worst and the best equilibrium over the optimum:", prices)]
-    return [Section("Where play ends up:", tuple(rows)), *notes, *asked * bool(game.costs or game.structure)]
+    return [
+        Section("Where play ends up:", tuple(rows)),
+        *notes,
+        *asked * bool((game.costs or game.structure) and analysis.drop is None),
+    ]
 
 
 def _logit(analysis: Analysis) -> Section:
     outcomes: list[tuple[str, Outcome]] = [("nominal", analysis.nominal)]
-    outcomes += [(visible(result.evaluator), result) for result in analysis.results]
+    outcomes += [(_name(result), result) for result in analysis.results]
     rows = [("β", "", "Expected W", "Likeliest states")]
     for k, nominal in enumerate(analysis.nominal.logit):
         for name, outcome in outcomes:
@@ -85,7 +99,9 @@ def _logit(analysis: Analysis) -> Section:
                 rows.append((beta, name, f"{run.welfare:.6f}", _likeliest(analysis.game, run)))
             else:
                 rows.append((beta, name, "", "depends on the evaluator"))
-    return Section("Stationary distribution of log-linear learning (floating point, not exact):", tuple(rows))
+    rule = "log-linear learning" if analysis.dynamics.rule == LOGIT else f"the rule {analysis.dynamics.rule}"
+    drop = "" if analysis.drop is None else f", with links down {analysis.drop} of the time"
+    return Section(f"Stationary distribution of {rule}{drop} (floating point, not exact):", tuple(rows))
 
 
 def _likeliest(game: Game, run: Stationary) -> str:

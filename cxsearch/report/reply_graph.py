@@ -8,9 +8,9 @@ import numpy as np
 from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.ss import SS
-from cxsearch.concepts.descent import descent
+from cxsearch.concepts.descent import Step, descent
 from cxsearch.concepts.quality import Failure
-from cxsearch.concepts.registry import parse_concept
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.formats.names import action_label
@@ -18,6 +18,7 @@ from cxsearch.games.evaluators import name_of
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
+from cxsearch.report.explanation import explained
 from cxsearch.report.figure import COLOURS, canvas, encoded, picture_format, wrapped
 from cxsearch.report.reply_layout import MAX_ARROWS, MAX_NAMED, Edge, Layout, lay_out
 from cxsearch.text import visible
@@ -45,30 +46,43 @@ def plot_best_replies(failure: Failure, path: PathLike, concept: Concept | str =
 
 
 def reply_picture(failure: Failure, format: str, concept: Concept | str = "abr") -> bytes:
-    if failure.reduced is None:
+    if failure.played is None:
         raise InputError(
             "sorted dominance fails in this game, so evaluators can differ in their best replies; "
             "draw one, such as max"
         )
-    game = failure.game
-    steps = descent(failure, parse_concept(concept)) or []
-    layout = lay_out(failure, failure.reduced.game, steps)
+    game, dynamics = failure.game, failure.dynamics
+    abr, ss = ABR.under(dynamics.rule), SS.under(dynamics.rule)
+    steps = descent(failure, explained(failure, concept)) or []
+    layout = lay_out(failure, failure.played, steps)
     before, after = layout.before, layout.after
     kinds = (
         {edge: "best reply" if edge in after else "only before" for edge in before},
         {edge: "best reply" if edge in before else "only after" for edge in after},
     )
-    path = list(pairwise(step.profile for step in steps))
+    path = [(a, b) for a, b in pairwise(step.profile for step in steps) if a != b]
     name = "any acceptable evaluator" if failure.certified else visible(name_of(failure.evaluator))
     name = f"proxies from {name}" if failure.proxy else name
+    name = ", ".join([*[name] * dynamics.outage.uses_proxies, *dynamics.options.values()])
     with canvas(3.4) as figure:
         left, right = figure.subplots(1, 2, sharey=True)
-        _panel(left, game, layout, kinds[0], [], failure.nominal[ABR], failure.nominal[SS])
-        _panel(right, game, layout, kinds[1], path, failure.reduced[ABR], failure.states(SS))
+        _panel(left, game, layout, kinds[0], [], failure.nominal[abr], failure.nominal[ss])
+        _panel(right, game, layout, kinds[1], path, np.asarray(failure.states(abr)), failure.states(ss))
+        if dynamics != PAPER:
+            _annotate(right, layout, steps)
         left.set(title="Before the failure", ylabel="cost W" if game.costs else "welfare W")
         right.set_title(wrapped(f"After the failure {failure.hide}, under {name}", 56))
         used = {*kinds[0].values(), *kinds[1].values()}
-        keys = [left.plot([], [], label=kind, **style)[0] for kind, style in _EDGES.items() if kind in used]
+        keys = [
+            left.plot(
+                [],
+                [],
+                label=kind if dynamics.rule.choice.free_if_best else kind.replace("best", "better"),
+                **style,
+            )[0]
+            for kind, style in _EDGES.items()
+            if kind in used
+        ]
         if path:
             mistakes = any(step.resistance for step in steps)
             keys += left.plot([], [], label="path down" + ", with mistakes" * mistakes, **_PATH)
@@ -78,7 +92,7 @@ def reply_picture(failure: Failure, format: str, concept: Concept | str = "abr")
         figure.legend(handles=keys, loc="outside lower center", ncols=6, fontsize=8.5, **spacing)
         if game.labels.title:
             figure.suptitle(wrapped(visible(game.labels.title), 100), fontsize=10)
-        if failure.states(SS) is None:
+        if failure.states(ss) is None:
             right.set_xlabel(f"{right.get_xlabel()}\nwhich class is stable depends on the evaluator")
         return encoded(figure, format)
 
@@ -131,6 +145,36 @@ def _panel(
     axes.set(xlim=(-side, len(states) - 1 + side), ylim=(low, high))
     levels = np.array(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high))
     axes.set_yticks(levels[(levels >= max(low, -1e-15)) & (levels <= min(high, 1 + 1e-15))])
+
+
+def _annotate(axes: "Axes", layout: Layout, steps: list[Step]) -> None:
+    """At each profile of the path: the number of the step, who moved, and what is remembered."""
+    notes: dict[Profile, list[str]] = {}
+    for k, step in enumerate(steps if len(steps) <= MAX_NAMED else ()):
+        movers = "+".join(f"P{i + 1}{'?' * (i in step.blind)}" for i in step.movers) or (
+            "looks" if k else "start"
+        )
+        memory = f" m={','.join(map(str, step.memory))}" * bool(step.memory)
+        notes.setdefault(step.profile, []).append(f"{k}: {movers}{memory}")
+    for a, lines in notes.items():
+        k, box = (
+            layout.states.index(a),
+            {"boxstyle": "square,pad=0.1", "fc": "white", "ec": "none", "alpha": 0.8},
+        )
+        axes.annotate(
+            "\n".join(lines),
+            (k, layout.heights[k]),
+            (0, 7),
+            textcoords="offset points",
+            ha="center",
+            fontsize=6.5,
+            bbox=box,
+        )
+    if any(step.blind or step.memory for step in steps):
+        axes.set_xlabel(
+            f"{axes.get_xlabel()}\n? marks a revision while the link is down"
+            + "; m is the memory" * bool(steps[0].memory)
+        )
 
 
 def _tick(game: Game, profile: Profile) -> str:

@@ -7,8 +7,11 @@ import numpy as np
 from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.descent import Step
+from cxsearch.concepts.impaired import Played
 from cxsearch.concepts.quality import Failure
+from cxsearch.concepts.revisions import Revisions
 from cxsearch.concepts.solutions import best_replies, profiles_of
+from cxsearch.dynamics.rules import Rule
 from cxsearch.games.exact import Array, Mask
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import Profile
@@ -42,9 +45,9 @@ class Layout:
         return low - margin, high + margin
 
 
-def lay_out(failure: Failure, reduced: Game, steps: list[Step]) -> Layout:
+def lay_out(failure: Failure, played: Played, steps: list[Step]) -> Layout:
     game, states = failure.game, _states(failure, steps)
-    before, after = _edges(game, states), _edges(reduced, states)
+    before, after = (_edges(x, failure.dynamics.rule, states) for x in (game, played))
     height = {a: float(game.welfare[a]) for a in states}
     if len(states) <= MAX_NAMED and 0 < len(before | after) <= _MAX_UNTANGLED:
         states = _untangled(states, {step.profile for step in steps}, height, [before, after])
@@ -57,14 +60,17 @@ def lay_out(failure: Failure, reduced: Game, steps: list[Step]) -> Layout:
 def _states(failure: Failure, steps: list[Step]) -> list[Profile]:
     """From left to right: the path, with the other states set among its own by falling welfare."""
     game, w = failure.game, failure.game.welfare.numerators
-    path = [step.profile for step in steps]
+    path, rule = list(dict.fromkeys(step.profile for step in steps)), failure.dynamics.rule
     if game.profiles <= MAX_WHOLE:
         others = list(np.ndindex(game.shape))
     else:
-        sets = [game.optima, *(m for c in (SS, ABR) for m in (failure.nominal[c], failure.states(c)))]
+        sets = [
+            game.optima,
+            *(m for c in (SS.under(rule), ABR.under(rule)) for m in (failure.nominal[c], failure.states(c))),
+        ]
         others = [a for mask in sets if mask is not None for a in _extremes(game, mask)]
         # Where the mover would have gone before the failure, without which she would seem content to stay.
-        for a, i in ((step.profile, step.mover) for step in steps if step.new and step.mover is not None):
+        for a, i in ((step.profile, i) for step in steps if step.new for i in step.movers):
             reply = int(game.payoffs[i][(*a[:i], slice(None), *a[i + 1 :])].argmax())
             others.append((*a[:i], reply, *a[i + 1 :]))
     states = list(path)
@@ -85,8 +91,15 @@ def _extremes(game: Game, mask: Mask) -> list[Profile]:
     return profiles_of(few)
 
 
-def _edges(game: Game, states: list[Profile]) -> set[Edge]:
+def _edges(game: Played, rule: Rule, states: list[Profile]) -> set[Edge]:
+    """The moves without resistance among these profiles, with any memory."""
     edges: set[Edge] = set()
+    if not isinstance(game, Game) or ABR.under(rule) != ABR:
+        moves = Revisions(game, rule)
+        count, shown = moves.states.memories, {int(np.ravel_multi_index(a, game.shape)): a for a in states}
+        starts = () if moves.too_many else ((a, a * count + m) for a in shown for m in range(count))
+        pairs = ((a, x.target // count) for a, state in starts for x in moves.leaving(state, mistakes=False))
+        return {(shown[a], shown[b]) for a, b in pairs if a != b and b in shown}
     for i, best in enumerate(best_replies(game)):
         lines: dict[Profile, list[Profile]] = {}
         for a in states:

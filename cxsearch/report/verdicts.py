@@ -10,7 +10,7 @@ from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.subjects import ALWAYS
 from cxsearch.report import anarchy, minima
-from cxsearch.report.explanation import concept_of
+from cxsearch.report.explanation import concept_of, involves_failure
 from cxsearch.report.terminal import (
     show_explanation,
     show_game,
@@ -37,6 +37,7 @@ def as_json(result: Verdict) -> dict[str, Any]:
         **result.statement.game_class.options,
         "hide": result.statement.hide,
         "coupling": result.statement.coupling or result.statement.hide,
+        **result.statement.dynamics.named,
         "epsilon": exact.text(result.statement.epsilon),
         "evaluator": result.evaluator,
         "verdict": result.verdict,
@@ -78,7 +79,7 @@ def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
         show_heading(console, f"{visible(result.claim)}: {result.verdict}{under} by a {shape} game")
         show_game(console, result.witness.game)
         show_terms(console, result)
-        if result.evaluator:
+        if involves_failure(result.question):
             show_explanation(
                 console, result.question.evaluation(result.witness).failure, concept_of(result.question)
             )
@@ -144,6 +145,7 @@ def show_table(console: Console, results: Sequence[Verdict], expected: bool = Fa
             "" if r.statement.hide == "1:2" else f", links {r.statement.hide}"
         )
         scope += f", coupling {r.statement.coupling}" if r.statement.coupling else ""
+        scope += "".join(f", {name}" for name in r.statement.dynamics.options.values())
         scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
         scope += ", with an assumption" if _assumption(r) else ""
         rows.append(

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from cxsearch.commands.analyze import Analysis
-from cxsearch.concepts.logit import largest_beta, stationary
+from cxsearch.concepts.logit import largest_beta, parse_drop, stationary
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike, write_atomically
 from cxsearch.games.shapes import check_size
@@ -24,15 +24,16 @@ def plot_welfare(analysis: Analysis, path: PathLike) -> None:
     format, game = picture_format(path), analysis.game
     check_size(game.shape, MAX_PROFILES, "a plot against β")
     reduced = {
-        visible(r.evaluator): r.failure.reduced.game
+        visible(r.evaluator or analysis.dynamics.outage): r.failure.played
         for r in analysis.results
-        if r.failure.reduced and not r.failure.certified
+        if r.failure.played and not r.failure.certified
     }
     if not reduced:
         raise InputError("expected welfare differs among the evaluators of a family; draw one, such as max")
-    unit = 1 / game.normalisation.scale
+    rule, drop = analysis.dynamics.rule, parse_drop(analysis.drop)
+    unit = 1 / (Fraction(1) if rule.choice.by_best_replies else game.normalisation.scale)
     given = [max(run.beta, unit / 10**9) for run in analysis.nominal.logit if run.beta]
-    limit = min(map(largest_beta, [game, *reduced.values()])) * Fraction(999, 1000)
+    limit = min(largest_beta(x, rule) for x in (game, *reduced.values())) * Fraction(999, 1000)
     high = min(max([10**4 * unit, *given]), limit)
     low = min([unit / 10, high / 10**5, *given])
     if low < 1e-290 or high > 1e290:
@@ -41,13 +42,16 @@ def plot_welfare(analysis: Analysis, path: PathLike) -> None:
     with canvas(2.9, 4.8) as figure:
         axes = figure.subplots()
         axes.plot(
-            betas, [stationary(game, Fraction(b)).welfare for b in betas], color="black", label="nominal"
+            betas,
+            [stationary(game, Fraction(b), rule).welfare for b in betas],
+            color="black",
+            label="nominal",
         )
         for k, (name, blind) in enumerate(reduced.items()):
             # Evaluators often agree; staggered markers keep each one visible.
             axes.plot(
                 betas,
-                [stationary(blind, Fraction(b)).welfare for b in betas],
+                [stationary(blind, Fraction(b), rule, drop).welfare for b in betas],
                 color=COLOURS[k % len(COLOURS)],
                 marker=MARKERS[k % len(MARKERS)],
                 markevery=(2 * k, max(2 * len(reduced), 6)),

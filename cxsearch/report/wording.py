@@ -148,7 +148,8 @@ def scope_text(question: Question, with_links: bool = True) -> str:
     links = f", links {space.hide}" * (with_links and matter) + f", coupling {space.coupling}" * bool(
         space.coupling
     )
-    return f"{visible(str(space.game_class))} games{links}{where}"
+    dynamics = f", with {question.dynamics.text}" * bool(question.dynamics.text)
+    return f"{visible(str(space.game_class))} games{links}{dynamics}{where}"
 
 
 def value_name(question: Question) -> str:

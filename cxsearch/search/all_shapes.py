@@ -6,6 +6,7 @@ from math import inf
 
 from cxsearch.archive.finding import Provenance
 from cxsearch.archive.new_theorems import NewCertificate
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.errors import InputError
 from cxsearch.games.classes.resource import ResourceClass
 from cxsearch.games.classes.submodular import Submodular
@@ -48,7 +49,7 @@ def price_question(question: Question) -> Question:
         resources.check_size(space.game_class.rules, space.players, space.links)
     else:
         submodular.check_size(space.players)
-    return replace(question, subject=objective, space=space)
+    return replace(question, subject=objective, space=space, dynamics=PAPER)
 
 
 def _solve(budget: Budget, question: Question) -> Price:

@@ -47,6 +47,7 @@ class Journal:
             question.space,
             question.evaluator,
             sorted(question.without),
+            question.dynamics,
             campaign.target,
         )
         key = repr((asked, settings.engine, settings.seed, settings.cross_check, _version("cxsearch")))

@@ -39,7 +39,7 @@ def _forbid_ties(query: Query) -> None:
     """One optimum, and one best reply on each line, before and after the failure."""
     model, unknowns = query.model, query.unknowns
     model.at_most_one([model.define(w >= 1) for w in unknowns.welfare])
-    for game in (unknowns.nominal, unknowns.reduced()):
+    for game in (unknowns.nominal, *[unknowns.reduced()] * query.question.dynamics.outage.uses_proxies):
         for line in game.lines:
             model.at_most_one([game.best[line.player][a] for a in line.cells])
 

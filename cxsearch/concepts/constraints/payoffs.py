@@ -1,11 +1,11 @@
 """A game whose payoffs are linear expressions: its lines and best replies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +20,6 @@ States = Sequence[Formula]
 
 # Longer lines are compared with their maximum, so that the model stays linear in the number of actions.
 PAIRWISE = 4
-
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,6 +52,8 @@ class Replies:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._known: dict[tuple[object, ...], list[Formula]] = {}
+        self.processes: dict[object, Any] = {}
+        """Those that have been made from the model's games."""
 
     def __call__(self, rows: Sequence[Sequence[Lin]], names: Sequence[str]) -> list[Formula]:
         """Which rows are best. A row of several entries is a sorted multiset, under sorted dominance."""
@@ -91,7 +90,7 @@ class Payoffs:
     def __init__(
         self, name: str, replies: Replies, shape: Shape, rows: Sequence[Sequence[Sequence[Lin]]]
     ) -> None:
-        self.name, self.model, self.shape, self.rows, self._replies = (
+        self.name, self.model, self.shape, self.rows, self.replies = (
             name,
             replies.model,
             shape,
@@ -100,18 +99,10 @@ class Payoffs:
         )
         self.states = range(prod(shape))
         self.lines = [Line(i, cells) for i, k in enumerate(shape) if k > 1 for cells in groups(shape, [i])]
-        self.built: dict[object, Any] = {}
 
     def label(self, kind: str, state: int) -> str:
         """The name of a variable about one profile of this game, such as `stable_Gf_0_1_0`."""
         return f"{kind}_{self.name}_{suffixes(self.shape)[state]}"
-
-    def once(self, build: Callable[["Payoffs"], T]) -> T:
-        """`build(self)`, made once, so that the terms that need the same unknowns share them."""
-        if build not in self.built:
-            self.built[build] = build(self)
-        made: T = self.built[build]
-        return made
 
     def payoff(self, player: int, state: int) -> Lin:
         (payoff,) = self.rows[player][state]
@@ -124,7 +115,7 @@ class Payoffs:
         with self.model.group(f"Best replies in {self.name}: those that reach the top of their line."):
             for line in self.lines:
                 names = [self.label(f"best{line.player + 1}", a) for a in line.cells]
-                flags = self._replies([self.rows[line.player][a] for a in line.cells], names)
+                flags = self.replies([self.rows[line.player][a] for a in line.cells], names)
                 for a, flag in zip(line.cells, flags, strict=True):
                     best[line.player][a] = flag
         return best

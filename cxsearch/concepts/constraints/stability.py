@@ -1,7 +1,8 @@
-"""Stochastic potentials as unknowns, on the hub graph.
+"""Stochastic potentials as unknowns.
 
-Each line has a hub. The flux from a profile a to a hub is v(a), and from hub h to a it is p(h) − U_i(a),
-where p(h) is the hub's own potential plus the line's best payoff. v is the stochastic potential exactly when
+The flux of a move is v at its source plus its resistance. A fan with several sources has a hub, which they
+enter for nothing, and whose own unknown p takes in the amount that the fan's costs leave out: for a line,
+its best payoff. v is the stochastic potential exactly when
 every cut is balanced: the least flux out of a set equals the least flux into it. Cuts are added as candidates
 violate them, so each stage is a relaxation, and "no solution" is sound at any stage.
 """
@@ -9,34 +10,43 @@ violate them, so each stage is a relaxation, and "no solution" is sound at any s
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 
-import numpy as np
-
-from cxsearch.concepts.constraints.payoffs import Line, Payoffs, States
-from cxsearch.concepts.solutions import stochastic_potential
-from cxsearch.games.exact import Table, table_of
-from cxsearch.games.game import Game
+from cxsearch.concepts.constraints.payoffs import States
+from cxsearch.concepts.constraints.process import Fan, Process
+from cxsearch.games import exact
+from cxsearch.kernels.dispatch import POTENTIALS
+from cxsearch.kernels.process import Process as Numbers
 from cxsearch.solvers.linear import Formula, Lin, Values, every, some
 from cxsearch.solvers.model import Range
 
 
 class Potentials:
-    def __init__(self, game: Payoffs) -> None:
+    def __init__(self, game: Process) -> None:
         self.game, model = game, game.model
-        span = model.span([game.payoff(i, a) for i in range(len(game.shape)) for a in game.states])
-        height = (len(game.shape) + 1) * (span.high - span.low)
+        self._costs = {fan: fan.costs() for fan in game.fans}
+        span = model.span([Lin(), *(-x for costs in self._costs.values() for x in costs)])
+        height = (len(game.source.states.shape) + 1) * (span.high - span.low)
         self._range = Range(0, height, span.fineness)
         self.v = [model.real(self._range, game.label("v", a)) for a in game.states]
         hubs = Range(span.low, span.high + height, span.fineness)
-        self.p = {x: model.real(hubs, game.label(f"p{x.player + 1}", x.cells[0])) for x in game.lines}
+        shared = [fan for fan in game.fans if len(fan.sources) > 1]
+        self.p = {x: model.real(hubs, game.label(f"p{(x.player or 0) + 1}", x.targets[0])) for x in shared}
         self._edges: list[tuple[int, int, Lin]] = []
+        for hub, fan in enumerate(shared, len(self.v)):
+            for k, a in enumerate(fan.sources):
+                # The targets are the first of the sources.
+                self._edges += [
+                    (a, hub, self.v[a]),
+                    *([(hub, a, self.arrival(fan, k))] if a in fan.targets else []),
+                ]
+        for fan in (fan for fan in game.fans if fan not in self.p):
+            self._edges += [(*fan.sources, b, self.arrival(fan, k)) for k, b in enumerate(fan.targets)]  # type: ignore[misc]
         self._touching: dict[int, list[tuple[int, int, Lin]]] = defaultdict(list)
-        for hub, line in enumerate(game.lines, len(self.v)):
-            for a in line.cells:
-                pair = [(a, hub, self.v[a]), (hub, a, self.arrival(line, a))]
-                for edges in (self._edges, self._touching[a], self._touching[hub]):
-                    edges += pair
+        for edge in self._edges:
+            self._touching[edge[0]].append(edge)
+            self._touching[edge[1]].append(edge)
         self._nodes = frozenset(range(len(self.v) + len(self.p)))
         self._cuts: set[frozenset[int]] = set()
         with model.group(f"Stable states of {game.name}: the stochastic potential v has its least value, 0."):
@@ -47,8 +57,14 @@ class Potentials:
         for node in sorted(self._touching):
             self._balance(frozenset([node]))
 
-    def arrival(self, line: Line, state: int) -> Lin:
-        return self.p[line] - self.game.payoff(line.player, state)
+    @cached_property
+    def least(self) -> list[Lin]:
+        """For each profile, its least v over the memories."""
+        return [self.game.model.minimum(own) for own in self.game.by_profile(self.v)]
+
+    def arrival(self, fan: Fan, k: int) -> Lin:
+        """The least flux by which the fan enters its k-th target."""
+        return self.p.get(fan, self.v[fan.sources[0]]) + self._costs[fan][k]
 
     def _balance(self, side: frozenset[int]) -> bool:
         if 2 * len(side) > len(self._nodes) or (2 * len(side) == len(self._nodes) and 0 in side):
@@ -71,13 +87,17 @@ class Potentials:
 
     def truth(self, values: Values) -> dict[int, Fraction]:
         """What v and p really are, by variable, for the payoffs in `values`."""
-        game = self.game
-        u = [[game.payoff(i, a).at(values) for a in game.states] for i in range(len(game.shape))]
-        tables = [table_of(np.array(x, object).reshape(game.shape)) for x in u]
-        exact = Game.from_tables(tables, Table(np.ones(game.shape, np.int64), Fraction(1)))
-        v = list(np.asarray(stochastic_potential(exact)).ravel())
-        p = [min(v[a] for a in x.cells) + max(u[x.player][a] for a in x.cells) for x in game.lines]
-        return {next(iter(x.terms)): true for x, true in zip([*self.v, *self.p.values()], v + p, strict=True)}
+        unknowns = [next(iter(x.terms)) for x in (*self.v, *self.p.values())]
+        costs = [(a, b, flux.at(values) - values[unknowns[a]]) for a, b, flux in self._edges]
+        # A hub's costs are short of the resistances by the least of them.
+        short: dict[int, Fraction] = {}
+        for a, _, cost in (edge for edge in costs if edge[0] >= len(self.v)):
+            short[a] = min(short.get(a, cost), cost)
+        process, unit = Numbers.of_edges(
+            len(unknowns), [(a, b, cost - short.get(a, 0)) for a, b, cost in costs]
+        )
+        true = (exact.scalar(x) / unit for x in process.solve(POTENTIALS))
+        return {index: x - short.get(a, 0) for a, (index, x) in enumerate(zip(unknowns, true, strict=True))}
 
     def refine(self, values: Values) -> bool:
         """Add cuts that exclude a candidate with the wrong potentials: the level sets of its error."""

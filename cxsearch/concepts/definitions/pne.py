@@ -2,6 +2,7 @@
 
 from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.constraints.payoffs import Payoffs, Subset
+from cxsearch.concepts.impaired import Played, one_table
 from cxsearch.concepts.solutions import marked, profiles_of
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
@@ -25,6 +26,6 @@ class Equilibria(Concept):
 PNE = Equilibria()
 
 
-def pne(game: Game) -> frozenset[Profile]:
+def pne(game: Played) -> frozenset[Profile]:
     """The pure Nash equilibria."""
-    return frozenset(profiles_of(PNE.solve(game)))
+    return frozenset(profiles_of(PNE.solve(one_table(game, "pne"))))

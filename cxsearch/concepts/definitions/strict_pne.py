@@ -4,6 +4,7 @@ import numpy as np
 
 from cxsearch.concepts.concept import Concept
 from cxsearch.concepts.constraints.payoffs import Payoffs, Subset
+from cxsearch.concepts.impaired import Played, one_table
 from cxsearch.concepts.solutions import best_replies, profiles_of
 from cxsearch.games.exact import Mask
 from cxsearch.games.game import Game
@@ -30,6 +31,6 @@ class StrictEquilibria(Concept):
 STRICT_PNE = StrictEquilibria()
 
 
-def strict_pne(game: Game) -> frozenset[Profile]:
+def strict_pne(game: Played) -> frozenset[Profile]:
     """The equilibria in which each best reply is unique."""
-    return frozenset(profiles_of(STRICT_PNE.solve(game)))
+    return frozenset(profiles_of(STRICT_PNE.solve(one_table(game, "strict_pne"))))

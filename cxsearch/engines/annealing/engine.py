@@ -11,7 +11,7 @@ from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.quality import Measure
 from cxsearch.engines.annealing import board, kernel
 from cxsearch.engines.annealing.run import Run
-from cxsearch.engines.engine import AUTO, Engine, View, anneals_well, descends, plain_q
+from cxsearch.engines.engine import AUTO, Engine, View, anneals_well, descends, minimises_q, plain_q
 from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape
 from cxsearch.kernels import dispatch, jit
@@ -54,7 +54,7 @@ class Annealing(Engine):
         q = view.question.objective
         known = isinstance(q, t.Quality) and q.concept in _CODES and board.can_move_in(view.question.space)
         # Uncompiled it is of use only if nothing else runs.
-        return known and (view.choice != AUTO or _KERNEL.affordable)
+        return known and minimises_q(view.question) and (view.choice != AUTO or _KERNEL.affordable)
 
     def lanes(self, view: View) -> list[Lane]:
         question = view.question

@@ -10,6 +10,7 @@ from math import prod
 import numpy as np
 
 from cxsearch.concepts.constraints.payoffs import Payoffs
+from cxsearch.concepts.constraints.process import Process
 from cxsearch.concepts.constraints.recurrence import reach
 from cxsearch.games.exact import Array
 from cxsearch.games.shapes import Profile, Shape
@@ -82,7 +83,7 @@ def _query(budget: Budget, question: Question, shape: Shape) -> Query:
 
 
 def _leads_to(game: Payoffs, cell: int) -> None:
-    reach(game, [a == cell for a in game.states])
+    reach(Process.of(game), [a == cell for a in game.states])
 
 
 def _solved(query: Query, objective: Lin, out: Profile) -> Room | None:
