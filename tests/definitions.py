@@ -68,8 +68,12 @@ def potentials_by_trees(shape, U):
 
 
 def potentials_by_elimination(shape, U):
-    """The exponents of the stationary distribution, by censoring one state at a time."""
-    cost, states, inflows = resistances(shape, U), profiles(shape), []
+    return exponents(profiles(shape), resistances(shape, U))
+
+
+def exponents(states, cost):
+    """Of the stationary distribution, by censoring one state at a time."""
+    cost, states, inflows = dict(cost), list(states), []
     while len(states) > 1:
         k = states.pop()
         out = {b: cost[k, b] for b in states if (k, b) in cost}

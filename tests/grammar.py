@@ -8,8 +8,14 @@ GRAMMAR = {
         *("reduced('Hurwicz: 0.25', '01:2; 2:1')", "reduced(hide='1:2 2:1', evaluator='hurwicz:1/4')"),
         *("reduced('sum')", "reduced('assume:0')", "reduced('max(min(x), 1/2) - x[-1]/2')"),
     ],
+    "Y": [
+        *("{X}", "{X}", "reduced(failure='last-seen')", "reduced(hide='2:1', failure=' Last-Seen')"),
+        *("reduced(failure='intermittent')", "reduced('min', '1:2,2:1', failure='intermittent')"),
+    ],
+    "Z": ["'logit'", "'independent'", "'synchronous'", "'Metropolis'", "'mistakes'"],
     "S": [
         *("pne({X})", "strict_pne({X})", "abr({X})", "ss({X})", "ss({X})", "optima", "A", "pne({X}, {N})"),
+        *("abr({Y}, rule={Z})", "ss({Y}, rule={Z})", "ss({Y})"),
         *("line({P}, {I})", "replies({P}, {I}, {X})", "replies({P}, {I})", "{{{P}, {P}}}", "[{P}]"),
         *("{{{a} for {a} in {S} if {Ta}}}", "{{{Pai} for {a} in {S} for {i} in {L}}}", "({S} - {{}})"),
         *("argmax({Na} for {a} in {S})", "argmin({Na} for {a} in profiles if {Ta})"),
@@ -22,6 +28,7 @@ GRAMMAR = {
         *("eps", "profiles", "players", "actions({I})", "0", "0.1", "1e-1", "1_0", "5.", ".5", "k"),
         *("len({S})", "len({L})", "best({S})", "worst({S})", "mpd({X}, {X})", "eps('2:1')", "eps('all:all')"),
         *("q_minus({C})", "q_plus({C})", "q_minus({C}, {R})", "q_plus({C}, {X})", "poa({X})", "pos({X})"),
+        *("q_minus(abr, {Y})", "q_plus(ss, {Y})"),
         *(
             "W({P})",
             "W[{P}]",

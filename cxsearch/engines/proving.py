@@ -1,12 +1,13 @@
 """The Z3 engine: case by case, show that no real game is within a bound, or find one that is."""
 
 from collections import Counter
-from collections.abc import Generator
 from fractions import Fraction
 from math import inf
 
+from cxsearch.dynamics.rules import PAPER
 from cxsearch.engines.engine import AUTO, SMALL, Engine, View
-from cxsearch.problem.bound import NOTHING, Bound
+from cxsearch.lemmas.path import path_kind
+from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.goals import steered
 from cxsearch.problem.proof import Attempt, Ledger
@@ -17,14 +18,14 @@ from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.witnesses.polish import polish
 
 # Sizes in profiles: up to the first Z3 needs only a head start, and past the second it has no chance.
-_TINY, _PROVABLE = 18, 64
+_TINY, _TINY_UNDER_ABR, _PROVABLE = 18, 32, 64
 # The first task is short, because other engines wait for it on a small shape.
 _FIRST_WORK, _LATER_WORK = 0.4, 1.5
 # Work doubles with each failure, so a case that fails this often is failing at once: Z3 has given up on it.
 _MOST_DOUBLINGS = 25
 _UNRIVALLED_SHARE = 3
-# Bisection starts with this work, and takes this much more after each bound that resists.
-_BISECTION_WORK, _BISECTION_GROWTH = 0.5, 1.3
+# Where the bound is raised level by level, the first stride is this many levels.
+_FIRST_STRIDE = 2
 
 
 class Proving(Engine):
@@ -35,13 +36,18 @@ class Proving(Engine):
 
     def lanes(self, view: View) -> list[Lane]:
         profiles = view.question.space.profiles
-        share, delay = (1.5, -2.5) if profiles <= _TINY else (0.7, 0) if profiles <= SMALL else (0.3, 0.3)
+        tiny = _TINY_UNDER_ABR if path_kind(view.question) == "best-reply" else _TINY
+        share, delay = (1.5, -2.5) if profiles <= tiny else (0.7, 0) if profiles <= SMALL else (0.3, 0.3)
+        rising = 0.3 / view.jobs
         if steered(view.question) is None:
             # No other engine knows more about the question than Z3 does.
             share = _UNRIVALLED_SHARE
-        provers = [_Prover(view, k) for k in range(len(view.ledgers))]
+        elif view.question.dynamics != PAPER:
+            # Nor here. So the best game is seldom the worst, and excluding all beyond it is mostly in vain.
+            share, rising = 1, _UNRIVALLED_SHARE
+        provers, riser = [_Prover(view, k) for k in range(len(view.ledgers))], _Riser(view, -1)
         lanes = [Lane(prover.closing(), share, delay) for prover in provers for _ in range(view.jobs)]
-        return lanes + [Lane(provers[-1].bisecting(), share=0.3, delay=0.5)] * view.wants_bound
+        return lanes + [Lane(riser.closing(), rising, 0.3) for _ in range(view.jobs * view.wants_bound)]
 
 
 def attempt(
@@ -52,6 +58,7 @@ def attempt(
     seed: int,
     target: Fraction | None,
     scrutiny: Scrutiny,
+    role: str = "",
 ) -> Attempt:
     def take(witness: Witness) -> tuple[Found, bool]:
         found = polish(budget, question, judged(question, witness, "z3"), target)
@@ -61,11 +68,11 @@ def attempt(
         unfinished = found.limit > -inf and (target is None or found.value > target)
         return found, question.objective is not None and unfinished
 
-    return prove(budget, question, cases, bound, seed, scrutiny, take)
+    return prove(budget, question, cases, bound, seed, scrutiny, take, role)
 
 
 class _Prover:
-    """The lanes that work on one ledger."""
+    """The lanes that work on one ledger, to exclude all that lies beyond the best witness."""
 
     def __init__(self, view: View, index: int) -> None:
         self._view, self._index = view, index
@@ -77,11 +84,17 @@ class _Prover:
     def _ledger(self) -> Ledger:
         return self._view.ledgers[self._index]
 
+    def _aim(self) -> Bound:
+        return min(self._view.goal, self._ledger.reached)
+
+    def _resisted(self, case: int | None) -> None:
+        self._failures[case] += 1
+
     def closing(self) -> Steps:
         """Each task takes a share of the open cases, those that have resisted least."""
+        view = self._view
         while True:
-            ledger, taken = self._ledger, {k for cases in self._busy for k in cases}
-            bound = min(self._view.goal, ledger.reached)
+            ledger, taken, bound = self._ledger, {k for cases in self._busy for k in cases}, self._aim()
             cases = [k for k in ledger.open_cases(bound) if k not in taken]
             least = min((self._failures[k] for k in cases), default=self._failures[None])
             # Until the cases are known, one task takes them all.
@@ -89,41 +102,55 @@ class _Prover:
             if ledger.closed(bound) or not available or least > _MOST_DOUBLINGS:
                 yield None
                 continue
-            cases = [k for k in cases if self._failures[k] == least][
-                :: max(1, self._view.jobs - len(self._busy))
-            ]
+            cases = [k for k in cases if self._failures[k] == least][:: max(1, view.jobs - len(self._busy))]
             self._busy.append(cases)
-            result = yield from self._attempt(
-                cases, bound, _LATER_WORK * 2**least if ledger.tried else _FIRST_WORK
+            scrutiny = view.scrutiny if ledger is view.ledgers[-1] else Scrutiny()
+            result: Attempt | None = yield Task(
+                attempt,
+                (
+                    ledger.question,
+                    cases or None,
+                    bound,
+                    view.seed(),
+                    view.target,
+                    scrutiny,
+                    type(self).__name__,
+                ),
+                _LATER_WORK * 2**least if ledger.tried else _FIRST_WORK,
             )
+            view.offer(result := result or Attempt(ledger.question))
             self._busy.remove(cases)
             if not result.cases or (result.stuck is not None and not result.found):
-                self._failures[result.stuck] += 1
+                self._resisted(result.stuck)
 
-    def bisecting(self) -> Steps:
-        """While the whole proof is out of reach, raise the proved bound by bisection, in steps of ε/2."""
-        view = self._view
-        step, work = (view.question.space.epsilon or Fraction(1, 10)) / 2, _BISECTION_WORK
-        while True:
-            while not (self._ledger.tried and view.best and self._ledger.reached > NOTHING):
-                yield None
-            high = Fraction(min(view.goal, self._ledger.reached).value)
-            while (steps := (high - min(max(self._ledger.floor.value, high - 1), high)) // step) > 1:
-                bound = Bound(high - steps // 2 * step)
-                yield from self._attempt([], bound, work)
-                if not self._ledger.closed(bound):
-                    high, work = Fraction(bound.value), work * _BISECTION_GROWTH
-            yield None
 
-    def _attempt(
-        self, cases: list[int], bound: Bound, work: float
-    ) -> Generator[Task, Attempt | None, Attempt]:
-        """One task on these cases, or on all if none is named."""
-        view, question = self._view, self._ledger.question
-        reported = self._index == len(view.ledgers) - 1
-        scrutiny = view.scrutiny if reported else Scrutiny()
-        result = yield Task(
-            attempt, (question, cases or None, bound, view.seed(), view.target, scrutiny), work
-        )
-        view.offer(result := result or Attempt(question))
-        return result
+class _Riser(_Prover):
+    """While the whole proof is out of reach, it raises the proved bound by levels that are ε apart.
+
+    Z3 often finds the worst game sooner from this side, where little room is left, than from the other.
+    """
+
+    _stride, _level = _FIRST_STRIDE, NOTHING
+
+    def _aim(self) -> Bound:
+        view, ledger, goal = self._view, self._ledger, super()._aim()
+        if not (ledger.tried and view.best) or (high := goal.finite) is None:
+            return NOTHING
+        if ledger.floor >= self._level:
+            self._stride *= 1 + (self._level > NOTHING and not self._failures)
+            self._failures.clear()
+            self._level = ANYTHING
+        self._level = min(self._level, self._next(high))
+        # Where other engines find the games, the goal itself is left to the other lanes.
+        return min(self._level, goal) if self._level < goal or view.question.dynamics != PAPER else NOTHING
+
+    def _next(self, high: Fraction) -> Bound:
+        step = self._view.question.space.epsilon or Fraction(1, 10)
+        low = Fraction(max(self._ledger.floor.value, high - 1))
+        return Bound(low + step * max(1, min(self._stride, (high - low) // (2 * step))))
+
+    def _resisted(self, case: int | None) -> None:
+        if self._stride > 1:
+            self._stride, self._level = self._stride // 2, NOTHING
+        else:
+            super()._resisted(case)

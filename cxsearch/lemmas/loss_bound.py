@@ -1,7 +1,11 @@
 """The sharper Theorem 13: on the way down from an optimum, only observers lose welfare, and little."""
 
+from collections import defaultdict
 from fractions import Fraction
-from math import prod
+from itertools import accumulate, chain
+from math import ceil, prod
+
+import numpy as np
 
 from cxsearch.concepts.constraints.stability import Potentials
 from cxsearch.games.evaluators import MAX, Family
@@ -12,7 +16,10 @@ from cxsearch.lemmas.path import path_kind, process_after, steps
 from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.question import Question
 from cxsearch.solvers.linear import Lin, no, some, total
-from cxsearch.solvers.model import Range
+from cxsearch.solvers.model import Model, Range
+
+# A deeper loss than this many ε is out of a proof's reach.
+_MOST_LEVELS = 12
 
 
 class LossBound(Lemma):
@@ -77,12 +84,32 @@ class LossBound(Lemma):
             height = [w + v for w, v in zip(height, process.once(Potentials).least, strict=True)]
         space = question.space
         eps = unknowns.eps(space.coupled) if space.epsilon is None else Lin(space.epsilon)
-        errors, drops = self.errors(question), []
+        errors, hidden = self.errors(question), hidden_from(space.links)
+        drops: dict[tuple[int, ...], list[Lin]] = defaultdict(list)
         for line in (line for line in game.lines if line.player in errors):
             # The height lost on this line: that of its move, or 0 if the path does not use it.
-            drops.append(drop := model.real(Range(0, 1), game.label(f"drop{line.player + 1}", line.cells[0])))
+            drop = model.real(Range(0, 1), game.label(f"drop{line.player + 1}", line.cells[0]))
+            seen = np.delete(np.unravel_index(line.cells[0], game.shape), hidden[line.player])
+            drops[line.player, *seen].append(drop)
             model.add(some([drop <= 0, *(draft.moves[step] for step in steps(line))]))
             model.add(*(some([no(draft.moves[a, b]), drop <= height[a] - height[b]]) for a, b in steps(line)))
             if (error := errors[line.player]) is not None:
                 model.add(drop <= eps * error)
-        model.add(total(drops) >= height[0] - draft.stand_in.top)
+        model.add(total(chain(*drops.values())) >= height[0] - draft.stand_in.top)
+        if None not in errors.values():
+            alike = [(total(own), len(own) * (errors[key[0]] or 0)) for key, own in drops.items()]
+            _name_levels(model, eps, alike, [1 - x for x in height])
+
+
+def _name_levels(model: Model, eps: Lin, alike: list[tuple[Lin, Fraction | int]], depths: list[Lin]) -> None:
+    """A solver learns only in terms of the comparisons that it is given. With these it can learn once that
+    she loses at most 2ε on some lines that she cannot tell apart, and need not find that out for each path.
+
+    `alike` has the loss on each such set of lines, and the most that it can be in units of ε.
+    """
+    so_far = list(accumulate(alike, lambda a, b: (a[0] + b[0], a[1] + b[1])))
+    deepest = so_far[-1][1] if so_far else 0
+    with model.group("Names for round levels of loss. They rule nothing out."):
+        for loss, most in (*alike, *so_far[1:-1], *((depth, deepest) for depth in depths)):
+            for level in range(min(ceil(most), _MOST_LEVELS)):
+                model.define(loss <= eps * level, "level_")

@@ -6,20 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from cxsearch.lemmas.registry import IN_QUERIES, ONE_CASE
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found, beyond
 from cxsearch.problem.proof import Attempt, ClosedCase
 from cxsearch.problem.question import Question, Witness
 from cxsearch.proofs.query import Query, Solver
+from cxsearch.proofs.warm import warm_solver
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers.cvc5_check import confirm
 from cxsearch.solvers.linear import Formula
 
-# Up to this many profiles a claim is quick to prove in one case, and so its proof does without the path.
-_ONE_CASE_PROFILES = 8
-# And up to this many, it is quicker whole than one profile at a time.
-_UNSPLIT_PROFILES = 16
 # The denominators of the round values at which a search with products looks first.
 _ROUND = (1, 12, 600, 10**6)
 # A bound with longer numbers than this is creeping towards a limit that it will not reach.
@@ -42,20 +38,15 @@ def prove(
     seed: int,
     scrutiny: Scrutiny,
     take: Callable[[Witness], tuple[Found, bool]],
+    role: str = "",
 ) -> Attempt:
     """Show that these cases, or all, hold no witness within `bound`, as far as the budget goes.
 
     A witness that turns up goes to `take`, which returns the best that it can make of it, and whether to go
     on. If so, the proof goes on with what that witness leaves to be excluded.
     """
-    from cxsearch.solvers.z3_reals import Reals
-
-    small_claim = not question.objective and question.space.profiles <= _ONE_CASE_PROFILES
-    query = Query(question, budget, ONE_CASE if small_claim else IN_QUERIES)
-    if question.space.profiles > _UNSPLIT_PROFILES:
-        query.split()
-    solver, closed, found, stuck, go_on = Reals(query.model, seed), {}, None, None, True
-    with suppress(Undecided):
+    closed, found, stuck, go_on = {}, None, None, True
+    with warm_solver(question, role, budget, seed) as (query, solver), suppress(Undecided):
         for stuck in range(len(query.cases)) if cases is None else cases:
             text, formulas = query.cases[stuck]
             while go_on and (

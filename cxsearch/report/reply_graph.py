@@ -154,7 +154,7 @@ def _annotate(axes: "Axes", layout: Layout, steps: list[Step]) -> None:
         movers = "+".join(f"P{i + 1}{'?' * (i in step.blind)}" for i in step.movers) or (
             "looks" if k else "start"
         )
-        memory = f" m={','.join(map(str, step.memory))}" * bool(step.memory)
+        memory = f"\nm = {','.join(map(str, step.memory))}" * bool(step.memory)
         notes.setdefault(step.profile, []).append(f"{k}: {movers}{memory}")
     for a, lines in notes.items():
         k, box = (

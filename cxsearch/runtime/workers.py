@@ -3,6 +3,7 @@
 import atexit
 import threading
 from concurrent.futures import Future
+from queue import SimpleQueue
 
 from cxsearch.runtime.budget import POLL
 from cxsearch.runtime.tasks import Order, Outcome, perform
@@ -39,20 +40,21 @@ class OneThread(Workers):
 
     def __init__(self) -> None:
         self._stop = threading.Event()
-        self._thread: threading.Thread | None = None
+        self._waiting = SimpleQueue[tuple[Order, Future[Outcome]] | None]()
+        self._thread = threading.Thread(target=self._serve, name="cxsearch tasks", daemon=True)
+        self._thread.start()
 
     def submit(self, order: Order) -> Future[Outcome]:
         future: Future[Outcome] = Future()
+        self._waiting.put((order, future))
+        return future
 
-        def run() -> None:
+    def _serve(self) -> None:
+        for order, future in iter(self._waiting.get, None):
             try:
                 future.set_result(perform(order, self._stop))
             except BaseException as error:
                 future.set_exception(error)
-
-        self._thread = threading.Thread(target=run, name="cxsearch task", daemon=True)
-        self._thread.start()
-        return future
 
     def stop(self) -> None:
         self._stop.set()
@@ -60,9 +62,9 @@ class OneThread(Workers):
     def close(self) -> None:
         """A thread cannot be killed. One that is still busy ends when it next looks at its budget."""
         self.stop()
-        if self._thread:
-            self._thread.join(2 * POLL)
-            _stragglers[:] = [thread for thread in (*_stragglers, self._thread) if thread.is_alive()]
+        self._waiting.put(None)
+        self._thread.join(2 * POLL)
+        _stragglers[:] = [thread for thread in (*_stragglers, self._thread) if thread.is_alive()]
 
 
 def straggling() -> bool:
