@@ -13,6 +13,7 @@ SECTIONS = [
     "theorems",
     "language",
     "anarchy",
+    "dynamics",
     "search",
     "engines",
 ]
