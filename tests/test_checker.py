@@ -20,6 +20,7 @@ from cxsearch.archive.document import compose
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
 from cxsearch.concepts.quality import Failure
+from cxsearch.errors import InputError
 from cxsearch.games.evaluators import Family, parse_evaluator
 from cxsearch.games.links import parse_links
 from cxsearch.games.reduction import admits
@@ -31,7 +32,7 @@ from cxsearch.language.parse import parse
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.sense import Sense
 from cxsearch.problem.subjects import Claim, Condition, Objective
-from grammar import GRAMMAR, LET, random_text
+from grammar import LET, random_text
 
 SHAPES = [(2, 2), (3, 2), (2, 3), (1, 2), (2, 1), (3, 3), (2, 2, 2), (3, 2, 2), (2, 3, 1), (2, 2, 2, 2)]
 HOW = Provenance("cxsearch test", "test")
@@ -80,9 +81,12 @@ def test_every_term_has_the_value_that_the_product_gives_it(seed):
         game = random_game(random)
         hide = random_links(random, game)
         f = random.choice([*grammar.evaluators(game.shape, parse_links(hide, game.players)), *["every"] * 4])
-        texts = [random_text(random, kind, game.shape) for kind in "SSNNNNTTTTTT"]
-        # Naming every game's stable states in the claim brings their certificates into the finding.
-        claim = Claim(Condition.parse(" and ".join(f"ss({x}) <= optima" for x in GRAMMAR["R"])), exists=True)
+        kinds = "SSNNNNTTTTTT"
+        texts = [random_text(random, kind, game.shape) for kind in kinds]
+        # Naming the terms in the claim brings the certificates of their stable states into the finding.
+        as_truth = {"S": "({}) <= optima", "N": "({}) <= 0", "T": "({})"}
+        named = " and ".join(as_truth[kind].format(text) for kind, text in zip(kinds, texts, strict=True))
+        claim = Claim(Condition.parse(named, LET), exists=True)
         theirs = checker.Failure.read(document(claim, game, f, hide))
         ours = Evaluation(Failure(game, f, hide))
         for text in texts:
@@ -116,7 +120,11 @@ def test_a_finding_is_accepted_exactly_when_the_game_settles_its_question(seed):
         links = random_links(random, game), random.choice([None, random_links(random, game)])
         space = Space.parse(game_class, game.shape, random.choice([None, 1]), *links)
         f = random.choice([*definitions.EVALUATORS, "every", "every-bounded"])
-        question = Question(subject, space, parse_evaluator(f))
+        try:
+            question = Question(subject, space, parse_evaluator(f))
+        except InputError as error:
+            assert f.startswith("every") and "sorted dominance fixes only best replies" in str(error)
+            continue
         proxy = reduce(game, random.choice(["sum", "min"]), space.hide) if question.needs_proxy else None
         finding = document(subject, game, f, space.hide, proxy, game_class, space.epsilon, coupling=links[1])
         outcomes.append(question.value(Witness(game, proxy)) is not None)

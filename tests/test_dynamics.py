@@ -158,8 +158,10 @@ def test_a_finding_keeps_its_dynamics_and_the_checker_needs_them(rule, failure):
         "failure": None if failure == "permanent" else failure,
     }
     assert checker.main([str(found.finding)]) == 0
-    last = document["certificates"]["potentials"][f"ss(Gf, rule='{rule}')"][-1][-1]
-    last[-1] = str(F(last[-1]) + 1)
+    potentials, name = document["certificates"]["potentials"], f"ss(Gf, rule='{rule}')"
+    table = np.array(potentials[name], object)
+    table.flat[-1] = str(F(table.flat[-1]) + 1)
+    potentials[name] = table.tolist()
     Path("altered.json").write_text(json.dumps(document))
     assert checker.main(["altered.json"]) == 1
 

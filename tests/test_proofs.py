@@ -189,7 +189,8 @@ def test_cvc5_heeds_a_stop_and_a_budget_of_work():
     script, stopped = query.script(len(query.cases) - 1, Bound(F(7, 10))), Budget()
     with pytest.raises(Undecided):
         confirm(script, Budget(work=0.01))
-    checks = iter([False] * script.count("\n") * 2)
+    # The stop comes after the last command has been read, while cvc5 is solving.
+    checks = iter([False] * (script.count("\n(") + 10))
     stopped.stop.is_set = lambda: next(checks, True)
     with pytest.raises(Undecided):
         confirm(script, stopped)
