@@ -186,7 +186,7 @@ def test_a_wrong_unsat_is_caught_by_the_cross_check(run, monkeypatch, line):
 
 def test_cvc5_heeds_a_stop_and_a_budget_of_work():
     query = Query(objective("identical", "q-plus", "ss", shape="4x2x4"), Budget(), IN_QUERIES)
-    script, stopped = query.script(len(query.cases) - 1, Bound(F(7, 10))), Budget()
+    script, stopped = query.script(query.cases[-1], Bound(F(7, 10))), Budget()
     with pytest.raises(Undecided):
         confirm(script, Budget(work=0.01))
     # The stop comes after the last command has been read, while cvc5 is solving.

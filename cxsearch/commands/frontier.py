@@ -105,7 +105,7 @@ def frontier(
         if goal is not None:
             return SmallestShapes(resources, command, series, goal)
         cells = (question for questions in series for question in questions)
-        return (Ranking if link_sets else MinimaInTurn)(resources, command, cells, None, resume=True)
+        return (Ranking if link_sets else MinimaInTurn)(resources, command, cells, None, is_map=True)
 
     return drive(request.settings, start, all(questions[0].encodable for questions in series))
 

@@ -10,7 +10,7 @@ from cxsearch.games.shapes import MAX_SOLVER_PROFILES, Shape
 from cxsearch.language import tree as t
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import Found
-from cxsearch.problem.proof import Attempt, Ledger
+from cxsearch.problem.proof import Attempt, Exclusion, Ledger
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Sampling
 from cxsearch.problem.subjects import ALWAYS
@@ -21,7 +21,7 @@ AUTO = "auto"
 SMALL = 24
 """Up to this many profiles Z3 usually settles a question alone."""
 
-Offer = Found | Sampling | Attempt | None
+Offer = Found | Sampling | Attempt | Exclusion | None
 
 
 class View(Protocol):

@@ -6,11 +6,13 @@ from cxsearch.engines.chains.engine import Chains
 from cxsearch.engines.cpsat import Grids, Refining
 from cxsearch.engines.engine import AUTO, Engine
 from cxsearch.engines.ladders.engine import Ladders
+from cxsearch.engines.leveling import Leveling
 from cxsearch.engines.proving import Proving
 from cxsearch.engines.sampling import Drawing
 
 PROVING, DRAWING = Proving(), Drawing()
 ENGINES: tuple[Engine, ...] = (
+    Leveling(),
     PROVING,
     Ladders(),
     Chains(),

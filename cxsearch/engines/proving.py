@@ -1,6 +1,7 @@
 """The Z3 engine: case by case, show that no real game is within a bound, or find one that is."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
@@ -10,7 +11,7 @@ from cxsearch.lemmas.path import path_kind
 from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
 from cxsearch.problem.found import Found, judged
 from cxsearch.problem.goals import steered
-from cxsearch.problem.proof import Attempt, Ledger
+from cxsearch.problem.proof import Attempt, CaseNumber, Ledger
 from cxsearch.problem.question import Question, Witness
 from cxsearch.proofs.prove import Scrutiny, prove
 from cxsearch.runtime.budget import Budget
@@ -23,7 +24,11 @@ _TINY, _TINY_UNDER_ABR, _PROVABLE = 18, 32, 64
 _FIRST_WORK, _LATER_WORK = 0.4, 1.5
 # Work doubles with each failure, so a case that fails this often is failing at once: Z3 has given up on it.
 _MOST_DOUBLINGS = 25
+# Each case is a file of an exported proof. Past this many, a case that resists only gets more work.
+_MOST_CASES = 1000
 _UNRIVALLED_SHARE = 3
+# The share of a proof that has no more than ε left to exclude.
+_FINISHING_SHARE = 4
 # Where the bound is raised level by level, the first stride is this many levels.
 _FIRST_STRIDE = 2
 
@@ -46,14 +51,14 @@ class Proving(Engine):
             # Nor here. So the best game is seldom the worst, and excluding all beyond it is mostly in vain.
             share, rising = 1, _UNRIVALLED_SHARE
         provers, riser = [_Prover(view, k) for k in range(len(view.ledgers))], _Riser(view, -1)
-        lanes = [Lane(prover.closing(), share, delay) for prover in provers for _ in range(view.jobs)]
-        return lanes + [Lane(riser.closing(), rising, 0.3) for _ in range(view.jobs * view.wants_bound)]
+        lanes = [lane for prover in provers for lane in prover.lanes(share, delay)]
+        return lanes + riser.lanes(rising, 0.3) * view.wants_bound
 
 
 def attempt(
     budget: Budget,
     question: Question,
-    cases: list[int] | None,
+    cases: list[CaseNumber] | None,
     bound: Bound,
     seed: int,
     target: Fraction | None,
@@ -74,11 +79,14 @@ def attempt(
 class _Prover:
     """The lanes that work on one ledger, to exclude all that lies beyond the best witness."""
 
+    _splits = True
+    """Whether a case that resists is split, so that all workers get a share of it."""
+
     def __init__(self, view: View, index: int) -> None:
         self._view, self._index = view, index
-        self._failures: Counter[int | None] = Counter()
+        self._failures: Counter[CaseNumber | None] = Counter()
         """By case. None stands for a task that ended before it reached one."""
-        self._busy: list[list[int]] = []
+        self._busy: list[list[CaseNumber]] = []
 
     @property
     def _ledger(self) -> Ledger:
@@ -87,10 +95,21 @@ class _Prover:
     def _aim(self) -> Bound:
         return min(self._view.goal, self._ledger.reached)
 
-    def _resisted(self, case: int | None) -> None:
+    def _resisted(self, case: CaseNumber | None) -> None:
         self._failures[case] += 1
 
-    def closing(self) -> Steps:
+    def lanes(self, share: float, delay: float) -> list[Lane]:
+        self._lanes, self._share = (
+            [Lane(self._closing(), share, delay) for _ in range(self._view.jobs)],
+            share,
+        )
+        return self._lanes
+
+    def _finishing(self, bound: Bound) -> bool:
+        ledger = self._ledger
+        return self._splits and bound.value <= ledger.floor.value + (ledger.question.space.epsilon or 0)
+
+    def _closing(self) -> Steps:
         """Each task takes a share of the open cases, those that have resisted least."""
         view = self._view
         while True:
@@ -104,6 +123,8 @@ class _Prover:
                 continue
             cases = [k for k in cases if self._failures[k] == least][:: max(1, view.jobs - len(self._busy))]
             self._busy.append(cases)
+            for lane in self._lanes:
+                lane.share = _FINISHING_SHARE if self._finishing(bound) else self._share
             scrutiny = view.scrutiny if ledger is view.ledgers[-1] else Scrutiny()
             result: Attempt | None = yield Task(
                 attempt,
@@ -118,7 +139,9 @@ class _Prover:
                 ),
                 _LATER_WORK * 2**least if ledger.tried else _FIRST_WORK,
             )
-            view.offer(result := result or Attempt(ledger.question))
+            result = result or Attempt(ledger.question)
+            split = self._splits and ledger.tried and not result.found and len(ledger.cases) < _MOST_CASES
+            view.offer(result if split else replace(result, parts=0))
             self._busy.remove(cases)
             if not result.cases or (result.stuck is not None and not result.found):
                 self._resisted(result.stuck)
@@ -130,7 +153,7 @@ class _Riser(_Prover):
     Z3 often finds the worst game sooner from this side, where little room is left, than from the other.
     """
 
-    _stride, _level = _FIRST_STRIDE, NOTHING
+    _stride, _level, _splits = _FIRST_STRIDE, NOTHING, False
 
     def _aim(self) -> Bound:
         view, ledger, goal = self._view, self._ledger, super()._aim()
@@ -149,7 +172,7 @@ class _Riser(_Prover):
         low = Fraction(max(self._ledger.floor.value, high - 1))
         return Bound(low + step * max(1, min(self._stride, (high - low) // (2 * step))))
 
-    def _resisted(self, case: int | None) -> None:
+    def _resisted(self, case: CaseNumber | None) -> None:
         if self._stride > 1:
             self._stride, self._level = self._stride // 2, NOTHING
         else:

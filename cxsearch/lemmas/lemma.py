@@ -1,10 +1,11 @@
 """What a lemma is, and the query that it works on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from cxsearch.concepts.constraints.payoffs import States
+from cxsearch.concepts.constraints.payoffs import Line, States
 from cxsearch.encoding.givens import Givens
 from cxsearch.encoding.terms import Ratio, Terms
 from cxsearch.language import tree as t
@@ -18,6 +19,8 @@ from cxsearch.solvers.linear import Formula
 class Case(NamedTuple):
     text: str
     formulas: list[Formula]
+    parts: Callable[[], list["Case"]] = list
+    """Smaller cases that together cover it, if it can be split."""
 
 
 @dataclass
@@ -33,6 +36,12 @@ class Draft:
     """The set whose welfare the stand-in's numerator bounds."""
     moves: dict[tuple[int, int], Formula] = field(default_factory=dict)
     """Whether the path from the optimum takes each step."""
+    ends: States = ()
+    """Whether it ends at each profile."""
+    open_to: Callable[[Line, int], Formula] = lambda line, profile: True
+    """Whether a move of such a path may enter the profile along the line."""
+    consequences: list[Callable[[Bound], Formula]] = field(default_factory=list)
+    """What else is true of a witness whose value lies within a finite bound."""
     twins: dict[int, int] = field(default_factory=dict)
     """For a player, an earlier one with whom she can trade places."""
     cases: list[Case] = field(default_factory=lambda: [Case("all games", [])])

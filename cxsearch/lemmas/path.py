@@ -5,8 +5,8 @@ space into cases, no two of which are relabellings of each other.
 """
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import combinations, pairwise
+from functools import cache, partial
+from itertools import combinations, pairwise, starmap
 
 import numpy as np
 
@@ -80,6 +80,7 @@ class Path(Lemma):
             return opened if len(ways) == 1 else model.define(opened)
 
         end = [model.flag(game.label("end", a)) for a in game.states]
+        draft.open_to, draft.ends = open_to, end
         leaving: list[list[Formula]] = [[flag] for flag in end]
         entering: list[list[Formula]] = [[] for _ in game.states]
         for line in game.lines:
@@ -106,11 +107,20 @@ class Path(Lemma):
             model.at_most_one(leaving[a])
             model.at_most_one(entering[a])
             model.add(implies(end[a], every([draft.bad[a], welfare[a] <= draft.stand_in.top])))
-        draft.cases = []
-        for path, ends in beginnings(game.shape, draft.twins):
+
+        def case(path: list[Profile], ends: bool) -> Case:
             flat = [int(np.ravel_multi_index(a, game.shape)) for a in path]
-            text = f"the path {'is' if ends else 'begins with'} {' → '.join(map(str, path))}"
-            draft.cases.append(Case(text, [*map(move.__getitem__, pairwise(flat)), *[end[flat[-1]]] * ends]))
+            return Case(
+                f"the path {'is' if ends else 'begins with'} {' → '.join(map(str, path))}",
+                [*map(move.__getitem__, pairwise(flat)), *[end[flat[-1]]] * ends],
+                list if ends else partial(parts, path),
+            )
+
+        def parts(path: list[Profile]) -> list[Case]:
+            longer = _next_steps(path, game.shape, draft.twins)
+            return [case(path, True), *(case([*path, b], False) for b in longer)]
+
+        draft.cases = list(starmap(case, beginnings(game.shape, draft.twins)))
 
 
 def steps(line: Line) -> list[tuple[int, int]]:
@@ -128,22 +138,25 @@ def beginnings(shape: Shape, twins: dict[int, int]) -> list[tuple[list[Profile],
     waiting = [[(0,) * len(shape)]]
     while waiting and len(settled) + len(waiting) < _MOST_CASES:
         path = waiting.pop(0)
-        met = [max(a[i] for a in path) for i in range(len(shape))]
+        met = _met(path)
         # Splitting pays while something can still be renumbered: two unmet actions, or an unmoved twin.
         symmetric = any(last < k - 2 for last, k in zip(met, shape, strict=True))
         symmetric |= any(not met[i] for i in twins.values())
         split = symmetric or len(path) < _SHORTEST_BEGINNING
         settled.append((path, split))
         if split:
-            waiting += [[*path, b] for b in _next_steps(path, met, shape, twins)]
+            waiting += [[*path, b] for b in _next_steps(path, shape, twins)]
     return [*settled, *((path, False) for path in waiting)]
 
 
-def _next_steps(
-    path: list[Profile], met: list[int], shape: Shape, twins: dict[int, int]
-) -> Iterator[Profile]:
+def _met(path: list[Profile]) -> list[int]:
+    """For each player, the last of her actions that the path has met."""
+    return list(map(max, zip(*path, strict=True)))
+
+
+def _next_steps(path: list[Profile], shape: Shape, twins: dict[int, int]) -> Iterator[Profile]:
     """A mover picks an action that the path has met, or the first that it has not: the others are alike."""
-    here = path[-1]
+    here, met = path[-1], _met(path)
     for i, count in enumerate(shape):
         line = [(*here[:i], action, *here[i + 1 :]) for action in range(min(count, met[i] + 2))]
         used = any(a in line and b in line for a, b in pairwise(path))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from cxsearch.errors import choice
 from cxsearch.lemmas.gauge import CommonPayoff, Gauge
 from cxsearch.lemmas.lemma import Lemma
+from cxsearch.lemmas.levels.lemma import Levels
 from cxsearch.lemmas.limits import Copying, Envelope
 from cxsearch.lemmas.loss_bound import LossBound
 from cxsearch.lemmas.one_sided import OneSided
@@ -15,7 +16,7 @@ from cxsearch.lemmas.two_actions import TwoActions
 from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question
 
-RELABELLING, PATH, LOSS_BOUND = Relabelling(), Path(), LossBound()
+RELABELLING, PATH, LOSS_BOUND, LEVELS = Relabelling(), Path(), LossBound(), Levels()
 COPYING, ENVELOPE, TWO_ACTIONS = Copying(), Envelope(), TwoActions()
 
 AS_LABELLED: tuple[Lemma, ...] = (Gauge(), CommonPayoff(), UnitDenominator(), OneSided())
@@ -23,9 +24,10 @@ AS_LABELLED: tuple[Lemma, ...] = (Gauge(), CommonPayoff(), UnitDenominator(), On
 ONE_CASE = (*AS_LABELLED, RELABELLING)
 IN_QUERIES = (*ONE_CASE, TwinPlayers(), PATH, LOSS_BOUND)
 """In the order in which they act."""
+IN_LONG_PROOFS = (*IN_QUERIES, LEVELS)
 _FLOORS = (Nonnegative(), LOSS_BOUND)
 
-LEMMAS = {lemma.name: lemma for lemma in (*IN_QUERIES, *_FLOORS, COPYING, ENVELOPE, TWO_ACTIONS)}
+LEMMAS = {lemma.name: lemma for lemma in (*IN_LONG_PROOFS, *_FLOORS, COPYING, ENVELOPE, TWO_ACTIONS)}
 
 
 def parse_without(given: str | Iterable[str] | None) -> frozenset[str]:

@@ -44,20 +44,21 @@ class TwinPlayers(Lemma):
     needs = ("path",)
 
     def hypothesis(self, question: Question) -> bool:
-        return Invariance.PLAYERS in question.invariance and bool(self._twins(question))
+        return Invariance.PLAYERS in question.invariance and bool(twins(question))
 
     def constrain(self, draft: Draft) -> None:
-        draft.twins = self._twins(draft.terms.question)
+        draft.twins = twins(draft.terms.question)
 
-    def _twins(self, question: Question) -> dict[int, int]:
-        """For each player, the nearest earlier one with whom she can trade places, if there is one."""
-        shape, twins = question.space.shape, {}
-        for j in range(len(shape)):
-            for i in range(j):
-                swap = {i: j, j: i}
-                if shape[i] == shape[j] > 1 and all(
-                    {(swap.get(a, a), swap.get(b, b)) for a, b in links} == set(links)
-                    for links in question.link_sets
-                ):
-                    twins[j] = i
-        return twins
+
+def twins(question: Question) -> dict[int, int]:
+    """For each player, the nearest earlier one with whom she can trade places, if there is one."""
+    shape, found = question.space.shape, {}
+    for j in range(len(shape)):
+        for i in range(j):
+            swap = {i: j, j: i}
+            if shape[i] == shape[j] > 1 and all(
+                {(swap.get(a, a), swap.get(b, b)) for a, b in links} == set(links)
+                for links in question.link_sets
+            ):
+                found[j] = i
+    return found

@@ -9,6 +9,9 @@ from cxsearch.problem.bound import ANYTHING, NOTHING, Bound
 from cxsearch.problem.found import Found, beyond
 from cxsearch.problem.question import Question
 
+CaseNumber = tuple[int, ...]
+"""A case of the query, then one of its parts, one of that one's parts, and so on."""
+
 
 @dataclass(frozen=True)
 class ClosedCase:
@@ -83,10 +86,12 @@ class Attempt:
     lemmas: frozenset[str] = frozenset()
     solver: str | None = None
     cross_checked: bool = False
-    closed: Mapping[int, ClosedCase] = field(default_factory=dict)
+    closed: Mapping[CaseNumber, ClosedCase] = field(default_factory=dict)
     found: Found | None = None
-    stuck: int | None = None
+    stuck: CaseNumber | None = None
     """The case at which the task ended."""
+    parts: int = 0
+    """Into how many that case is to be split; 0 if it stays whole."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +100,8 @@ class Ledger:
 
     known: Exclusion
     """From a lemma, or from an earlier run."""
-    cases: tuple[ClosedCase | None, ...] = ()
-    """Empty until a task has said how many there are."""
+    cases: Mapping[CaseNumber, ClosedCase | None] = field(default_factory=dict)
+    """Empty until a task has said how many there are. Together they cover the space."""
     last: Attempt | None = None
     """All attempts on a question build the same query, so any one says what the cases assume."""
     reached: Bound = ANYTHING
@@ -108,21 +113,25 @@ class Ledger:
         return self.known.question
 
     def after(self, attempt: Attempt) -> "Ledger":
-        cases = list(self.cases or [None] * attempt.cases)
-        for k, case in attempt.closed.items():
-            cases[k] = max(cases[k] or case, case, key=lambda closed: closed.bound)
+        cases: dict[CaseNumber, ClosedCase | None] = {}
+        for number, old in (self.cases or {(k,): None for k in range(attempt.cases)}).items():
+            # Another task may have split the case meanwhile. What holds of a case holds of its parts.
+            new = (attempt.closed.get(number[:end]) for end in range(1, len(number) + 1))
+            best = max(filter(None, [old, *new]), key=lambda closed: closed.bound, default=None)
+            parts = [(*number, k) for k in range(attempt.parts)] if number == attempt.stuck else []
+            cases |= dict.fromkeys(parts or [number], best)
         last, reached = attempt if attempt.cases else self.last, min(self.reached, beyond(attempt.found))
-        return replace(self, cases=tuple(cases), last=last, reached=reached, tried=True)
+        return replace(self, cases=cases, last=last, reached=reached, tried=True)
 
-    def open_cases(self, bound: Bound) -> list[int]:
-        return [k for k, case in enumerate(self.cases) if case is None or case.bound < bound]
+    def open_cases(self, bound: Bound) -> list[CaseNumber]:
+        return [k for k, case in self.cases.items() if case is None or case.bound < bound]
 
     @cached_property
     def exclusion(self) -> Exclusion:
         """The better of what was known and what holds in every case. One open case spoils the latter."""
-        closed = tuple(case for case in self.cases if case)
-        if self.last is None or len(closed) < len(self.cases):
+        if self.last is None or not all(self.cases.values()):
             return self.known
+        closed = tuple(dict.fromkeys(filter(None, self.cases.values())))
         if (bound := min(case.bound for case in closed)) <= self.known.bound:
             return self.known
         how = self.last

@@ -1,6 +1,7 @@
 """A question as one model, and the loop that turns its solutions into exactly checked witnesses."""
 
 from collections.abc import Iterable
+from functools import reduce
 from math import ceil
 from typing import Protocol
 
@@ -13,10 +14,11 @@ from cxsearch.lemmas.lemma import Case, Draft, Lemma
 from cxsearch.lemmas.registry import serving
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.goals import capped, goals
+from cxsearch.problem.proof import CaseNumber
 from cxsearch.problem.question import Question, Witness
 from cxsearch.runtime.budget import Budget, Undecided
 from cxsearch.solvers import smtlib
-from cxsearch.solvers.linear import Formula, Or, Values, some
+from cxsearch.solvers.linear import Formula, Or, Values, every, some
 from cxsearch.solvers.model import Model
 
 # Each case is a call to the solver, and a file of an exported proof.
@@ -91,7 +93,8 @@ class Query:
         if bound.finite is None:
             return bound == ANYTHING
         room = self.ratio.bottom * bound.finite - self.ratio.top
-        return room >= 0 if bound.inclusive else room > 0
+        implied = (consequence(bound) for consequence in self.draft.consequences)
+        return every([room >= 0 if bound.inclusive else room > 0, *implied])
 
     def find(self, solver: Solver, assume: Iterable[Formula] = (), bound: Bound = ANYTHING) -> Witness | None:
         """A witness with a value within `bound`, checked exactly; None if the solver finds there is none."""
@@ -108,11 +111,13 @@ class Query:
                 raise Undecided
         return None
 
-    def script(self, case: int, bound: Bound) -> str:
+    def case(self, number: CaseNumber) -> Case:
+        return reduce(lambda case, k: case.parts()[k], number[1:], self.cases[number[0]])
+
+    def script(self, case: Case, bound: Bound) -> str:
         """One case as SMT-LIB, with all the cuts that have been added so far."""
-        text, formulas = self.cases[case]
         side = "at most" if bound.inclusive else "below"
         groups = [(f"The objective is {side} {bound.value}.", [self.within(bound)])]
         return smtlib.script(
-            self.model, [*groups, (f"Case {case + 1}: {text.replace('→', '->')}.", formulas)]
+            self.model, [*groups, (f"The case: {case.text.replace('→', '->')}.", case.formulas)]
         )

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import local
 
-from cxsearch.lemmas.registry import IN_QUERIES, ONE_CASE
+from cxsearch.lemmas.path import path_kind
+from cxsearch.lemmas.registry import IN_LONG_PROOFS, IN_QUERIES, ONE_CASE
 from cxsearch.problem.question import Question
 from cxsearch.proofs.query import Query, Solver
 from cxsearch.runtime.budget import Budget
@@ -16,6 +17,8 @@ from cxsearch.runtime.budget import Budget
 _ONE_CASE_PROFILES = 8
 # And up to this many, it is quicker whole than one profile at a time.
 _UNSPLIT_PROFILES = 16
+# Past this many, levels beside the payoffs save more than they cost, under SS.
+_SHORT_PROFILES = 18
 # Two roles for each evaluator of a default search.
 _MOST_KEPT = 8
 
@@ -40,7 +43,8 @@ def _fresh(question: Question, budget: Budget, seed: int) -> tuple[Query, Solver
     from cxsearch.solvers.z3_reals import Reals
 
     small_claim = not question.objective and question.space.profiles <= _ONE_CASE_PROFILES
-    query = Query(question, budget, ONE_CASE if small_claim else IN_QUERIES)
+    long = question.space.profiles > _SHORT_PROFILES and path_kind(question) == "tight"
+    query = Query(question, budget, ONE_CASE if small_claim else IN_LONG_PROOFS if long else IN_QUERIES)
     if question.space.profiles > _UNSPLIT_PROFILES:
         query.split()
     return query, Reals(query.model, seed)

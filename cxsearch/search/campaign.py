@@ -1,5 +1,6 @@
 """A campaign: the engines at work on one question, and the best witness and bound that they share."""
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -9,7 +10,7 @@ from random import Random
 from cxsearch.engines.engine import AUTO, SMALL, Engine, Offer
 from cxsearch.engines.portfolio import DRAWING, PROVING, chosen
 from cxsearch.games.evaluators import MAX
-from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits, shape_text
 from cxsearch.lemmas.registry import floor
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.found import Found, beyond
@@ -18,6 +19,9 @@ from cxsearch.problem.question import Question
 from cxsearch.problem.results import Sampling
 from cxsearch.search.job import Resources
 from cxsearch.witnesses.embedding import embedded
+
+# A long proof says this often how far it has come.
+_REPORT_SECONDS = 10
 
 
 def bounding(question: Question) -> Question:
@@ -52,7 +56,8 @@ class Campaign:
         self.ledgers = tuple(Ledger(floor(asked)) for asked in dict.fromkeys([question, bounding(question)]))
         self.sampling = Sampling()
         self.wants_bound = question.objective is not None and enough == ANYTHING
-        self._rng = Random(settings.seed)
+        self._rng, self._progress = Random(settings.seed), settings.progress
+        self._next_report = time.monotonic() + _REPORT_SECONDS
         able = (x for x in chosen(self.choice) if question.space.profiles <= x.most_profiles)
         self.engines = [x for x in able if x not in leave_out and x.applies(self)]
         self.wants_sample = sample and DRAWING in self.engines
@@ -140,8 +145,8 @@ class Campaign:
     def _best_within(self, shape: Shape) -> Fraction | float:
         return min((found.limit for small, found in self.library.items() if fits(small, shape)), default=inf)
 
-    def offer(self, *results: Offer | Exclusion) -> None:
-        """Take in a task's results. An exclusion is what an earlier run proved."""
+    def offer(self, *results: Offer | Ledger) -> None:
+        """Take in the results of a task, or of an earlier run."""
         for result in results:
             match result:
                 case Found():
@@ -154,6 +159,9 @@ class Campaign:
                     )
                     if result.found and result.question == self.question:
                         self._take(result.found)
+                    self._report()
+                case Ledger():
+                    self.ledgers = (*self.ledgers[:-1], result)
                 case Exclusion() if (
                     result.question == self.ledgers[-1].question and result.bound > self.exclusion.bound
                 ):
@@ -161,6 +169,23 @@ class Campaign:
         # Anything new may give an idle lane something to do.
         for lane in self.lanes:
             lane.idle = False
+
+    @property
+    def name(self) -> str:
+        """What tells it from the other campaigns of a search."""
+        space = self.question.space
+        links = f"links {space.hide}" * (space.hide != "1:2")
+        epsilon = f"ε = {space.epsilon}" * (space.epsilon is not None)
+        return ", ".join(
+            filter(None, [self.question.evaluator_name, shape_text(space.shape), links, epsilon])
+        )
+
+    def _report(self) -> None:
+        ledger = self.ledgers[-1]
+        if len(ledger.cases) > 1 and not self.done and time.monotonic() > self._next_report:
+            self._next_report = time.monotonic() + _REPORT_SECONDS
+            closed = len(ledger.cases) - len(ledger.open_cases(min(self.goal, ledger.reached)))
+            self._progress(f"{self.name}: {closed} of {len(ledger.cases)} cases of the proof are closed")
 
     def _take(self, found: Found) -> None:
         """A witness of this question, or of the same on a smaller shape."""

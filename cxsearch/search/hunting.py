@@ -19,6 +19,7 @@ from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.search.all_shapes import PriceHunt
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Job, Resources
+from cxsearch.search.journal import Journal
 from cxsearch.search.stage import Stage
 from cxsearch.witnesses.shrinking import shrink
 
@@ -61,10 +62,11 @@ class Plan:
 
 class Hunts(Job[Verdict]):
     def __init__(self, resources: Resources, plans: Sequence[Plan], from_archive: bool = True) -> None:
+        self._journal = Journal(resources.settings)
         self._hunts = [
             PriceHunt(plan.statement, plan.shapes, plan.command)
             if plan.all_shapes
-            else _Hunt(plan, resources)
+            else _Hunt(plan, resources, self._journal)
             for plan in plans
         ]
         searches, settings = [hunt for hunt in self._hunts if isinstance(hunt, _Hunt)], resources.settings
@@ -85,9 +87,13 @@ class Hunts(Job[Verdict]):
     def byproducts(self) -> list[Extremum]:
         return [result for hunt in self._hunts if isinstance(hunt, PriceHunt) for result in hunt.byproducts()]
 
+    def checkpoint(self, last: bool) -> None:
+        self._journal.record(last)
+
 
 class _Hunt:
-    def __init__(self, plan: Plan, resources: Resources) -> None:
+    def __init__(self, plan: Plan, resources: Resources, journal: Journal) -> None:
+        self._journal = journal
         self._plan, self._statement, self._resources = plan, plan.statement, resources
         self._constructions = tuple(constructed(plan.statement))
         self._stages: list[Stage] = []
@@ -152,6 +158,7 @@ class _Hunt:
             return None
         self._say(f"shape {shape_text(self._waiting.pop(0))}")
         self._stages.append(Stage(question, self._resources, self._take))
+        self._journal.restore(self._stages[-1].main)
         return self._stages[-1]
 
     def verdict(self) -> Verdict:

@@ -1,4 +1,8 @@
-"""The state of a frontier's cells on disk, so that an interrupted run goes on where it stopped."""
+"""The state of campaigns on disk, so that an interrupted run goes on where it stopped.
+
+A frontier's cells are all kept. Any other campaign is kept only if it is long, and only until its search is
+finished.
+"""
 
 import json
 from contextlib import suppress
@@ -7,27 +11,32 @@ from fractions import Fraction
 from functools import cache, cached_property
 from hashlib import sha256
 from importlib.metadata import version
+from math import inf
 from pathlib import Path
+from typing import Any
 
 from cxsearch.formats.atomic import replace_file
 from cxsearch.formats.json_game import from_json, to_json
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES
 from cxsearch.problem.bound import Bound
 from cxsearch.problem.found import judged
-from cxsearch.problem.proof import Exclusion
+from cxsearch.problem.proof import Attempt, ClosedCase, Exclusion
 from cxsearch.problem.question import Witness
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.settings import Settings
 
 # An open cell is written again once it has had this much more of the budget.
 _INTERVAL = 2
+_LONG_SECONDS = 5
 
 _version = cache(version)
 
 
 class Journal:
-    def __init__(self, settings: Settings, enabled: bool) -> None:
-        self._settings, self._enabled = settings, enabled and settings.save
+    def __init__(self, settings: Settings, of_map: bool = False) -> None:
+        # With a budget of work, a run must repeat whatever came before it.
+        self._enabled = settings.save and (of_map or settings.work == inf)
+        self._settings, self._of_map = settings, of_map
         self._folder = settings.archive.folder / ".frontier"
         self._earlier: dict[Campaign, float] = {}
         self._recorded: dict[Campaign, float] = {}
@@ -49,14 +58,21 @@ class Journal:
             sorted(question.without),
             question.dynamics,
             campaign.target,
+            self._of_map,
         )
         key = repr((asked, settings.engine, settings.seed, settings.cross_check, _version("cxsearch")))
         return self._folder / f"{sha256(key.encode()).hexdigest()[:20]}.json"
 
     def record(self, last: bool) -> None:
         """Failing to write costs only the resumption, and the archive reports its own failure at the end."""
+        finished = last and not self._of_map and all(campaign.done for campaign in self._recorded)
         for campaign, recorded in self._recorded.items():
-            if (spent := self.spent(campaign)) > recorded and (
+            if finished and recorded:
+                with suppress(OSError):
+                    self._path(campaign).unlink()
+            elif finished or not (self._of_map or self.spent(campaign) > _LONG_SECONDS):
+                continue
+            elif (spent := self.spent(campaign)) > recorded and (
                 last or campaign.done or spent > recorded + _INTERVAL
             ):
                 self._recorded[campaign], path, state = spent, self._path(campaign), _state(campaign, spent)
@@ -86,22 +102,23 @@ class Journal:
             campaign.offer(replace(found, limit=_number(best["limit"]), lemmas=frozenset(best["lemmas"])))
         # The queries of an earlier run are gone, so a proof that is to be exported is made again.
         if not self._settings.queries:
-            (text, inclusive), lemmas = state["floor"], frozenset(state["lemmas"])
-            bound = Bound(_number(text), inclusive)
-            campaign.offer(
-                Exclusion(campaign.exclusion.question, bound, lemmas, state["solver"], state["cross_checked"])
-            )
+            question, ledger = campaign.exclusion.question, campaign.ledgers[-1]
+            if cases := {tuple(k): x and ClosedCase(x[0], _bound(x[1])) for k, x in state["cases"]}:
+                last = Attempt(question, len(cases), *_grounds(state["last"]))
+                campaign.offer(replace(ledger, cases=cases, last=last, tried=True))
+            campaign.offer(Exclusion(question, _bound(state["floor"]), *_grounds(state["grounds"])))
             self._earlier[campaign] = float(state["spent"])
 
 
 def _state(campaign: Campaign, spent: float) -> dict[str, object]:
-    best, proved = campaign.best, campaign.exclusion
+    best, proved, ledger = campaign.best, campaign.exclusion, campaign.ledgers[-1]
+    cases = {} if campaign.done else ledger.cases
     return {
         "spent": spent,
-        "floor": [str(proved.bound.value), proved.bound.inclusive],
-        "lemmas": sorted(proved.lemmas),
-        "solver": proved.solver,
-        "cross_checked": proved.cross_checked,
+        "floor": _bound_json(proved.bound),
+        "grounds": _grounds_json(proved),
+        "cases": [[list(k), x and [x.text, _bound_json(x.bound)]] for k, x in cases.items()],
+        "last": ledger.last and _grounds_json(ledger.last),
         "best": best
         and {
             "game": to_json(best.witness.game),
@@ -110,6 +127,22 @@ def _state(campaign: Campaign, spent: float) -> dict[str, object]:
             "lemmas": sorted(best.lemmas),
         },
     }
+
+
+def _grounds_json(proof: Exclusion | Attempt) -> list[object]:
+    return [sorted(proof.lemmas), proof.solver, proof.cross_checked]
+
+
+def _grounds(stored: list[Any]) -> tuple[frozenset[str], str | None, bool]:
+    return frozenset(stored[0]), stored[1], stored[2]
+
+
+def _bound_json(bound: Bound) -> list[object]:
+    return [str(bound.value), bound.inclusive]
+
+
+def _bound(stored: list[Any]) -> Bound:
+    return Bound(_number(stored[0]), stored[1])
 
 
 def _number(text: str) -> Fraction | float:

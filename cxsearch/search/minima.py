@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import groupby, islice
 from math import inf, prod
 
-from cxsearch.games.shapes import shape_text
 from cxsearch.language import tree as t
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.conclusions import minimum
@@ -32,10 +31,10 @@ class Minima(Job[Extremum]):
         command: str,
         questions: Iterable[Question],
         target: Fraction | None,
-        resume: bool = False,
+        is_map: bool = False,
     ) -> None:
         self.resources, self.command, self.target = resources, command, target
-        self.journal = Journal(resources.settings, enabled=resume)
+        self.journal = Journal(resources.settings, of_map=is_map)
         self._cells: dict[object, dict[Question, Campaign]] = defaultdict(dict)
         self._sources: dict[Campaign, Fraction | None] = {}
         """The cells that have had a witness, each with the last value that was announced."""
@@ -74,13 +73,12 @@ class Minima(Job[Extremum]):
             self._passing = False
         self.heard(source, found)
         if source.best and source.best.value != told:
-            question, space = source.question, source.question.space
-            links = f", links {space.hide}" * (space.hide != "1:2")
-            where = ", ".join(filter(None, [question.evaluator_name, shape_text(space.shape)])) + links
-            where += f", ε = {space.epsilon}" * (space.epsilon is not None)
+            question = source.question
             name = "Q" if isinstance(question.objective, t.Quality) else "value"
             value = "at most" if question.bounds_objective else "=", question.sense.signed(source.best.value)
-            self.resources.settings.progress(f"{where}: {name} {value[0]} {value[1]} ({source.best.engine})")
+            self.resources.settings.progress(
+                f"{source.name}: {name} {value[0]} {value[1]} ({source.best.engine})"
+            )
 
     def heard(self, source: Campaign, found: Found) -> None:
         """Called with each witness that a cell finds for itself."""

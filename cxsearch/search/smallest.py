@@ -29,7 +29,7 @@ class SmallestShapes(Minima):
     def __init__(
         self, resources: Resources, command: str, series: Sequence[Sequence[Question]], target: Fraction
     ) -> None:
-        super().__init__(resources, command, (), target, resume=True)
+        super().__init__(resources, command, (), target, is_map=True)
         self._series = [_Series(self, questions, target) for questions in series]
 
     def heard(self, source: Campaign, found: Found) -> None:

@@ -15,6 +15,7 @@ from cxsearch.problem.symbolic import SymbolicGame
 from cxsearch.runtime.tasks import Lane, Steps, Task
 from cxsearch.search.campaign import Campaign, bounding
 from cxsearch.search.job import Job, Resources
+from cxsearch.search.journal import Journal
 from cxsearch.text import printed
 
 # A search at one ε is only there to give a good guess, so it gets this share of the budget at most.
@@ -34,8 +35,8 @@ class Formulas(Job[Piecewise]):
     ) -> None:
         """With witnesses to `start` from, there is no search for a first guess."""
         allowance = resources.capacity * _PROBE_SHARE / len(questions)
-        self._command = command
-        self._formulas = [_Formula(resources, question, allowance, list(start)) for question in questions]
+        self._command, self._journal = command, Journal(resources.settings)
+        self._formulas = [_Formula(resources, self._journal, x, allowance, list(start)) for x in questions]
 
     def lanes(self) -> list[Lane]:
         return [lane for formula in self._formulas for lane in formula.lanes()]
@@ -43,12 +44,21 @@ class Formulas(Job[Piecewise]):
     def results(self) -> list[Piecewise]:
         return [replace(formula.result(), command=self._command) for formula in self._formulas]
 
+    def checkpoint(self, last: bool) -> None:
+        self._journal.record(last)
+
 
 class _Formula:
     def __init__(
-        self, resources: Resources, question: Question, allowance: float, start: list[Witness]
+        self,
+        resources: Resources,
+        journal: Journal,
+        question: Question,
+        allowance: float,
+        start: list[Witness],
     ) -> None:
         self._resources, self._question, self._allowance = resources, question, allowance
+        self._journal = journal
         self._known: list[Piece] = []
         self._pieces = lower_envelope([])
         self._claims: dict[Question, Campaign] = {}
@@ -86,6 +96,7 @@ class _Formula:
         question = piece.claim(bounding(self._question), strict)
         if question not in self._claims:
             self._claims[question] = Campaign(question, self._resources)
+            self._journal.restore(self._claims[question])
         return self._claims[question]
 
     def _current(self, piece: Piece) -> Campaign:

@@ -11,20 +11,24 @@ from cxsearch.solvers import smtlib
 from cxsearch.solvers.linear import Flag, Formula, Lin, Values
 from cxsearch.solvers.model import Model
 
-_STEPS_PER_WORK = 40_000_000
-
 
 class Reals:
     """Solves a growing model, keeping what it has learned."""
 
+    steps_per_work = 40_000_000
+
     def __init__(self, model: Model, seed: int = 0) -> None:
         self.model = model
-        self._solver = z3.SimpleSolver(ctx=z3.Context())
+        self._solver = self._new_solver()
         self._solver.set(ctrl_c=False, random_seed=seed % 2**31)
-        if model.linear:
-            # The older simplex takes about half the time on these models.
-            self._solver.set("arith.solver", 2, "relevancy", 0)
         self._declared = self._asserted = 0
+
+    def _new_solver(self) -> Any:
+        solver = z3.SimpleSolver(ctx=z3.Context())
+        if self.model.linear:
+            # The older simplex takes about half the time on these models.
+            solver.set("arith.solver", 2, "relevancy", 0)
+        return solver
 
     def solve(self, assume: Iterable[Formula] = ()) -> Values | None:
         """A solution in which `assume` holds too, or None if Z3 has shown that there is none."""
@@ -41,7 +45,17 @@ class Reals:
             (z3.Bool(model.names[f.index], solver.ctx), f.positive) for f in flags if isinstance(f, Flag)
         ]
         assumptions = [name if positive else z3.Not(name) for name, positive in names]
-        return _values(model, solver.model()) if _check(solver, model.budget, assumptions) else None
+        solved = _check(solver, model.budget, assumptions, self.steps_per_work)
+        return _values(model, solver.model()) if solved else None
+
+
+class Flags(Reals):
+    """For a model with flags alone, which Z3's SAT solver takes."""
+
+    steps_per_work = 8_000_000
+
+    def _new_solver(self) -> Any:
+        return z3.SolverFor("QF_FD", ctx=z3.Context())
 
 
 def lowest(model: Model, objective: Lin, atoms: Sequence[Formula]) -> Values | None:
@@ -50,20 +64,21 @@ def lowest(model: Model, objective: Lin, atoms: Sequence[Formula]) -> Values | N
     optimizer.set(ctrl_c=False)
     text = smtlib.declarations(model) + smtlib.assertions(model, atoms)
     optimizer.from_string(f"{text}(minimize {smtlib.term(objective, model.names)})")
-    return _values(model, optimizer.model()) if _check(optimizer, model.budget, []) else None
+    solved = _check(optimizer, model.budget, [], Reals.steps_per_work)
+    return _values(model, optimizer.model()) if solved else None
 
 
-def _check(solver: Any, budget: Budget, assumptions: list[Any]) -> bool:
+def _check(solver: Any, budget: Budget, assumptions: list[Any], steps_per_work: int) -> bool:
     while True:
         # Z3 counts its steps in 32 bits, so a long query goes in portions.
-        before, portion = _steps(solver), int(min(max(budget.steps * _STEPS_PER_WORK, 1), 2**31))
+        before, portion = _steps(solver), int(min(max(budget.steps * steps_per_work, 1), 2**31))
         solver.set(rlimit=portion)
         try:
             answer, stopped = budget.run(lambda: solver.check(*assumptions), solver.ctx.interrupt)
         except z3.Z3Exception as error:
             raise Undecided from error
         taken = (_steps(solver) - before) % 2**32
-        budget.count(taken / _STEPS_PER_WORK)
+        budget.count(taken / steps_per_work)
         if answer != z3.unknown and not stopped:
             return bool(answer == z3.sat)
         if stopped or taken < portion:

@@ -46,6 +46,10 @@ def groups(shape: Shape, axes: Sequence[int]) -> list[tuple[int, ...]]:
     return list(map(tuple, index.reshape(-1, prod(shape[j] for j in axes)).tolist()))
 
 
+def lines_of(shape: Shape) -> list[Line]:
+    return [Line(i, cells) for i, k in enumerate(shape) if k > 1 for cells in groups(shape, [i])]
+
+
 class Replies:
     """Best-reply flags, shared by all games of a model wherever a line has the same payoffs."""
 
@@ -98,7 +102,7 @@ class Payoffs:
             replies,
         )
         self.states = range(prod(shape))
-        self.lines = [Line(i, cells) for i, k in enumerate(shape) if k > 1 for cells in groups(shape, [i])]
+        self.lines = lines_of(shape)
 
     def label(self, kind: str, state: int) -> str:
         """The name of a variable about one profile of this game, such as `stable_Gf_0_1_0`."""
