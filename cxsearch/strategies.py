@@ -1,5 +1,6 @@
 """Hypothesis strategies for games, for your own property tests."""
 
+from cxsearch.engines.annealing.hard_games import hard_games
 from cxsearch_strategies import (
     games,
     identical_interest_games,
@@ -13,6 +14,7 @@ from cxsearch_strategies import (
 
 __all__ = [
     "games",
+    "hard_games",
     "identical_interest_games",
     "marginal_games",
     "ordinal_potential_games",

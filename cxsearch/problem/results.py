@@ -136,7 +136,7 @@ class Extremum(Answer):
 
     @property
     def loss(self) -> Fraction | None:
-        """1 − Q in units of ε, for the `furthest` Q. None for any other objective."""
+        """1 − Q in units of ε, for the `furthest` Q; so with no `extremum`, the worst game may lose more."""
         q = self.furthest if self.objective.quality and not self.question.space.game_class.costs else None
         return (1 - q) / self.epsilon if q is not None and self.epsilon else None
 

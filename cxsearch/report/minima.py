@@ -25,7 +25,6 @@ from cxsearch.report.terminal import (
 )
 from cxsearch.report.wording import (
     decimal,
-    loss_text,
     proof_json,
     proof_text,
     scope_text,
@@ -35,6 +34,7 @@ from cxsearch.report.wording import (
     under,
     value_name,
     witness_json,
+    worst_loss_text,
 )
 from cxsearch.text import printed
 
@@ -82,9 +82,9 @@ def show_witnesses(console: Console, results: Sequence[Extremum]) -> None:
             sections = anarchy.sections(result.question, result.price)
             show_result(console, under(result.evaluator, title), sections, result.finding)
         elif result.witness:
-            show_heading(
-                console, under(result.evaluator, f"{subject_text(result.question)} is {_value(result)}")
-            )
+            open_ = "" if result.extremum is not None or result.unbounded else " in this game"
+            title = f"{subject_text(result.question)} is {_value(result)}{open_}"
+            show_heading(console, under(result.evaluator, title))
             show_game(console, result.witness.game)
             if not result.objective.quality:
                 show_terms(console, result)
@@ -125,7 +125,7 @@ def show_table(console: Console, results: Sequence[Extremum], ranked: bool = Fal
         "attained": lambda r: {True: "yes", False: "no", None: None}[r.attained],
     }
     if results[0].objective.quality:
-        columns["loss"] = lambda r: loss_text(r.loss)
+        columns["loss"] = worst_loss_text
     if any(paper_bound(r.question) is not None for r in results):
         columns["the paper's bound"] = lambda r: paper_bound(r.question)
     rows = [["-" if (cell := read(r)) is None else str(cell) for read in columns.values()] for r in results]

@@ -15,7 +15,14 @@ from cxsearch.problem.results import Extremum, Result, Verdict
 from cxsearch.report import anarchy, constructions, formulas
 from cxsearch.report.explanation import Section, concept_of, explain, game_sections
 from cxsearch.report.overview import overview
-from cxsearch.report.wording import covered_text, loss_text, scope_text, shape_of, subject_text, value_name
+from cxsearch.report.wording import (
+    covered_text,
+    scope_text,
+    shape_of,
+    subject_text,
+    value_name,
+    worst_loss_text,
+)
 from cxsearch.text import visible
 
 
@@ -107,7 +114,7 @@ def _minimum(result: Extremum) -> tuple[str, Section]:
         f"proved {sense.bound.replace('_', ' ')}": result.bound,
         sense.extremum: "unbounded" if result.unbounded else result.extremum,
         "attained": result.attained,
-        "loss": loss_text(result.loss),
+        "loss": worst_loss_text(result),
         "the paper's bound": paper_bound(result.question),
     }
     return subject_text(result.question), _facts(result, f"Over {scope_text(result.question)}:", facts)

@@ -43,6 +43,12 @@ def decimal(value: Fraction) -> str:
     return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
 
 
+def worst_loss_text(result: Extremum) -> str | None:
+    """Without a proof, the worst game may lose more than the witness does."""
+    text = loss_text(result.loss)
+    return text and "≥ " * (result.extremum is None) + text
+
+
 def loss_text(loss: Fraction | None) -> str | None:
     """1 − Q in units of ε: exact if that is short."""
     if loss is None or loss == 0:

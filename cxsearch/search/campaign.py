@@ -9,19 +9,25 @@ from random import Random
 
 from cxsearch.engines.engine import AUTO, SMALL, Engine, Offer
 from cxsearch.engines.portfolio import DRAWING, PROVING, chosen
+from cxsearch.engines.scoring import witness_of
 from cxsearch.games.evaluators import MAX
-from cxsearch.games.shapes import MAX_SEARCH_PROFILES, Shape, fits, shape_text
+from cxsearch.games.shapes import MAX_SEARCH_PROFILES, MAX_SOLVER_PROFILES, Shape, fits, shape_text
 from cxsearch.lemmas.registry import floor
 from cxsearch.problem.bound import ANYTHING, Bound
-from cxsearch.problem.found import Found, beyond
+from cxsearch.problem.found import Found, beyond, judged
 from cxsearch.problem.proof import Attempt, Exclusion, Ledger
 from cxsearch.problem.question import Question
 from cxsearch.problem.results import Sampling
+from cxsearch.runtime.tasks import Lane, Steps, Task
+from cxsearch.search.borrowing import archived, stand_ins
 from cxsearch.search.job import Resources
 from cxsearch.witnesses.embedding import embedded
 
 # A long proof says this often how far it has come.
 _REPORT_SECONDS = 10
+# Stand-ins wait for a first sample, which settles most claims that are plainly false.
+_BORROWING_WORK, _STAND_IN_DELAY = 1, 0.02
+_UNPROVABLE = "nothing is proved about a Python function, so games that go further than this one may exist"
 
 
 def bounding(question: Question) -> Question:
@@ -62,6 +68,26 @@ class Campaign:
         self.engines = [x for x in able if x not in leave_out and x.applies(self)]
         self.wants_sample = sample and DRAWING in self.engines
         self.lanes = [lane for engine in self.engines for lane in engine.lanes(self)]
+        if not question.encodable and self.choice == AUTO and question.space.profiles <= MAX_SOLVER_PROFILES:
+            self.lanes.insert(0, Lane(self._borrowing(resources)))
+
+    def _borrowing(self, resources: Resources) -> Steps:
+        """The lanes of the stand-ins join this campaign's own."""
+        settings = resources.settings
+        # A hunt has tried the archive already.
+        if self.question.objective:
+            self.offer((yield Task(archived, (self.question, settings.archive), _BORROWING_WORK)))
+        quiet = replace(settings, progress=lambda message: None, cross_check=False, queries=None)
+        for k, question in enumerate((yield Task(stand_ins, (self.question,), _BORROWING_WORK)) or (), 1):
+            for lane in Campaign(question, replace(resources, settings=quiet), listener=self.borrow).lanes:
+                lane.share, lane.delay = lane.share * 2 / k**2, max(lane.delay, 0) + _STAND_IN_DELAY
+                self.lanes.append(lane)
+
+    def borrow(self, source: "Campaign", found: Found) -> None:
+        """Try the witness of another question about games of this shape."""
+        if whole := embedded(found, source.question):
+            own = judged(self.question, witness_of(self.question, whole.witness.game), found.engine)
+            self.offer(own and replace(own, instance=found.instance))
 
     def seed(self) -> int:
         return self._rng.getrandbits(31)
@@ -125,6 +151,8 @@ class Campaign:
             return [f"the search failed: {self.error}"]
         if self.reached or self.ledgers[-1].floor >= self.goal:
             return []
+        if self.best and not self.question.encodable:
+            return [_UNPROVABLE]
         if self.done and self.best is None:
             return [
                 "no game with sorted dominance has the objective defined, so nothing is certified for a "

@@ -4,17 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cxsearch.engines.portfolio import PROVING
-from cxsearch.engines.scoring import witness_of
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.conclusions import Evidence
-from cxsearch.problem.found import Found, judged
+from cxsearch.problem.found import Found
 from cxsearch.problem.goals import steering
 from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import Claim
 from cxsearch.search.campaign import Campaign
 from cxsearch.search.job import Resources
-from cxsearch.witnesses.embedding import embedded
 
 # Up to this many profiles Z3 needs no help.
 _UNAIDED_PROFILES = 8
@@ -32,12 +30,7 @@ class Stage:
         """The search for one game on which the claim is true. Without one, a proof says nothing."""
         objective = steering(question)
         if objective and not (question.space.profiles <= _UNAIDED_PROFILES and PROVING in self.main.engines):
-            self.helper = Campaign(objective, resources, leave_out=[PROVING], listener=self._consider)
-
-    def _consider(self, helper: Campaign, found: Found) -> None:
-        if whole := embedded(found, helper.question):
-            own = judged(self.question, witness_of(self.question, whole.witness.game), found.engine)
-            self.main.offer(own and replace(own, instance=found.instance))
+            self.helper = Campaign(objective, resources, leave_out=[PROVING], listener=self.main.borrow)
 
     def due(self) -> list[Campaign]:
         """The campaigns with work to do. The search for an example is opened when it is first needed."""

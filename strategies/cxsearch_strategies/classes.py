@@ -26,7 +26,7 @@ _MOST_DRAWS = 600
 _MOST_SET_ACTIONS = 8
 
 
-def _integers(most: int) -> st.SearchStrategy[int]:
+def up_to(most: int) -> st.SearchStrategy[int]:
     """From 0 to `most`, the same for a seed whatever else the program has imported.
 
     Hypothesis also draws the literals of 100 or more that it finds in the loaded modules. None lies this far
@@ -48,9 +48,9 @@ def candidates(draw: st.DrawFn, space: Space) -> Game:
     def table(shape: Shape, most: int) -> Array:
         size = prod(shape)
         if space.profiles * (space.players + 1) <= _MOST_DRAWS:
-            entries = draw(st.lists(_integers(most), min_size=size, max_size=size))
+            entries = draw(st.lists(up_to(most), min_size=size, max_size=size))
             return np.array(entries, object).reshape(shape)
-        seed, steps = draw(_integers(2**32)), min(most, 2**32)
+        seed, steps = draw(up_to(2**32)), min(most, 2**32)
         drawn = np.random.default_rng(seed).integers(0, steps + 1 if seed else 1, shape)
         return drawn if steps == most else drawn.astype(object) * most // steps
 
@@ -74,6 +74,12 @@ def games(
     `shape` and `epsilon` may be strategies. By default small shapes are drawn, and ε is not bounded. Games
     shrink towards few players, few actions, coarse payoffs, and W = 1 everywhere.
     """
+    return spaces(shape, epsilon, hide, game_class).flatmap(members)
+
+
+def spaces(
+    shape: Shapes, epsilon: Epsilons, hide: HideLike, game_class: str | GameClass
+) -> st.SearchStrategy[Space]:
     parsed, hide = parse_class(game_class), parse_hide(hide)
     players = parsed.players_named or max(2, players_named(hide))
     if shape is None:
@@ -87,7 +93,7 @@ def games(
         epsilon = st.just(parse_epsilon(epsilon))
     # Loading the kernels in the middle of a test would trip Hypothesis's deadline.
     warm_up()
-    return st.builds(Space.parse, st.just(parsed), shape, epsilon, st.just(hide)).flatmap(members)
+    return st.builds(Space.parse, st.just(parsed), shape, epsilon, st.just(hide))
 
 
 def potential_games(

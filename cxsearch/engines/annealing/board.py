@@ -24,8 +24,11 @@ IDENTICAL, MARGINAL, POTENTIAL, GENERAL = range(4)
 _MOVES = {Identical(): IDENTICAL, Marginal(): MARGINAL, Potential(): POTENTIAL, General(): GENERAL}
 
 
+CLASSES = tuple(_MOVES)
+
+
 def can_move_in(space: Space) -> bool:
-    return space.game_class in _MOVES and bool(space.links and space.coupled)
+    return space.game_class in CLASSES and bool(space.links and space.coupled)
 
 
 class Rules(NamedTuple):

@@ -1,15 +1,17 @@
 """One annealing run, which can be put down in one task and taken up in another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil, lcm, prod
+from math import ceil, floor, lcm, prod
 from random import Random
 
 import numpy as np
 
 from cxsearch.engines.annealing import board
+from cxsearch.games import exact
 from cxsearch.games.evaluators.weighted import Weighted
 from cxsearch.games.exact import Array
+from cxsearch.games.game import Game
 from cxsearch.games.invariance import Invariance
 from cxsearch.games.links import hidden_shapes
 from cxsearch.games.space import Space
@@ -68,6 +70,20 @@ class Run:
             max(unit - top, 0),
             np.array([Random(seed).getrandbits(62) + 1]),
             _HEAT_FOR_MANY_PLAYERS if space.players >= _MANY_PLAYERS else _HEAT,
+        )
+
+    def moved_to(self, game: Game, parts: int) -> "Run":
+        """A run from this game, in steps of ε cut into `parts`; or this run, if its numbers are long."""
+        rows, unit = exact.common([*game.utilities, game.welfare])
+        epsilon = Fraction(1) if self.space.epsilon is None else self.space.epsilon
+        finer = ceil(parts / (epsilon * unit or 1))
+        top, tables = unit * finer, np.array(rows, object).reshape(len(rows), -1) * finer
+        if max(top, top * epsilon, abs(tables).max()) > _LONGEST_DENOMINATOR:
+            return self
+        eps = floor(epsilon * top)
+        rules = self.rules._replace(top=top, eps=eps, step=max(eps // parts, 1))
+        return replace(
+            self, rules=rules, tables=tables.astype(np.int64), peak=int(tables[-1].argmax()), lift=0
         )
 
     @property

@@ -22,6 +22,8 @@ _KERNEL = jit.Kernel(kernel.wander, compile_seconds=3)
 # With no bound on ε, each walk takes one of these, since a claim may fail only where ε is small.
 _EPSILONS = (None, Fraction(1, 4), Fraction(1, 20))
 _UNITS, _MOST_MOVES = (1, 2, 4), 4
+# A walk from the best game takes steps of ε cut into so many parts.
+_PARTS = (2, 5, 20, 50)
 # A walk accepts a loss of about this share of one step.
 _HEAT = 0.2
 # The work of judging one game: a fixed part, and a part for each entry.
@@ -36,15 +38,18 @@ class Walking(Engine):
         return board.can_move_in(view.question.space) and not plain_q(view.question)
 
     def lanes(self, view: View) -> list[Lane]:
-        return [Lane(_walks(view), 0.3, 0.2 * (view.choice == AUTO)) for _ in range(view.jobs)]
+        share = 0.3 if view.question.encodable else 1
+        return [Lane(_walks(view), share, 0.2 * (view.choice == AUTO)) for _ in range(view.jobs)]
 
 
 def _walk(
-    budget: Budget, question: Question, seed: int, target: Fraction | None
+    budget: Budget, question: Question, seed: int, target: Fraction | None, start: Found | None
 ) -> tuple[Found | None, Sampling]:
     rng, tally, space = Random(seed), Tally(question, "anneal"), question.space
     epsilon = rng.choice(_EPSILONS) if space.epsilon is None else space.epsilon
     run, score = Run.start(question, rng.choice(_UNITS), seed, epsilon, 4 * space.profiles), -inf
+    if start and (moved := run.moved_to(start.witness.game, rng.choice(_PARTS))) is not run:
+        run, score = moved, tally.score(start.witness)
     heat, wander = _HEAT * run.rules.step / run.rules.top, _KERNEL if _KERNEL.affordable else _KERNEL.plain
     while not (budget.spent or tally.settled):
         tables = run.tables.copy()
@@ -63,4 +68,7 @@ def _walks(view: View) -> Steps:
     for turn in count():
         while not view.searching:
             yield None
-        view.offer(*(yield Task(_walk, (view.question, view.seed(), view.target), min(0.2 + turn / 10, 1.5))))
+        # Where nothing can be polished, two walks in three go on from the best game.
+        start = view.best if turn % 3 and not view.question.encodable else None
+        arguments = view.question, view.seed(), view.target, start
+        view.offer(*(yield Task(_walk, arguments, min(0.2 + turn / 10, 1.5))))
