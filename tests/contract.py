@@ -24,14 +24,16 @@ from cxsearch.games.structures.set_functions import SetFunction
 from cxsearch.language import tree as t
 from cxsearch.language.evaluate import Evaluation
 from cxsearch.language.expand import expand
-from cxsearch.lemmas.registry import AS_LABELLED, IN_QUERIES, LEMMAS, floor, serving
+from cxsearch.lemmas.levels.outline import Outline
+from cxsearch.lemmas.levels.scale import Scale
+from cxsearch.lemmas.registry import AS_LABELLED, IN_LONG_PROOFS, LEMMAS, LEVELS, floor, serving
 from cxsearch.problem.bound import ANYTHING, Bound
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.subjects import Objective
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget
 from cxsearch.solvers.linear import every, some
-from cxsearch.solvers.z3_reals import Reals
+from cxsearch.solvers.z3_reals import Flags, Reals
 from cxsearch.witnesses.embedding import select
 from cxsearch.witnesses.pattern import Pattern
 
@@ -162,7 +164,7 @@ def using(question, lemmas):
 
 def infimum(question):
     """The values that no game has, by Z3 and linear programs, with the lemmas that the question allows."""
-    query, bound = Query(question, Budget(), IN_QUERIES), ANYTHING
+    query, bound = Query(question, Budget(), IN_LONG_PROOFS), ANYTHING
     solver = Reals(query.model)
     for case in query.cases:
         while witness := query.find(solver, case.formulas, bound):
@@ -173,7 +175,7 @@ def infimum(question):
 
 def lemma_sets(question):
     """Each lemma that serves the question, with just what it needs; and then all of them together."""
-    active = serving(question, IN_QUERIES)
+    active = serving(question, IN_LONG_PROOFS)
 
     def closure(lemma):
         return {lemma}.union(*(closure(LEMMAS[name]) for name in lemma.needs))
@@ -187,12 +189,20 @@ def check_infimum(question):
     # A query's witnesses are judged exactly, so a lemma can only lose some. Then none would come this near.
     near = plain if plain.finite is None else Bound(plain.finite + F(plain.inclusive, 10**9), True)
     for lemmas in lemma_sets(question):
-        query = Query(using(question, lemmas), Budget(), IN_QUERIES)
+        query = Query(using(question, lemmas), Budget(), IN_LONG_PROOFS)
         solver = Reals(query.model)
         found = any(query.find(solver, case.formulas, near) for case in query.cases)
         assert found == (plain != ANYTHING), sorted(lemma.name for lemma in lemmas)
     assert floor(question).bound <= plain == infimum(question)
-    return {lemma.name for lemma in serving(question, IN_QUERIES)}
+    check_outlines(question, near)
+    return {lemma.name for lemma in serving(question, IN_LONG_PROOFS)}
+
+
+def check_outlines(question, reached):
+    """Some game has a Q within `reached`, so its depth has an outline, however few levels are told apart."""
+    if LEVELS.usable(question) and (depth := Scale.of(question).depth(reached)) > 0:
+        for top in {1, (depth + 1) // 2, depth}:
+            assert Flags(Outline(question, Budget(), depth, top).model).solve() is not None, "levels"
 
 
 def labellings(witness, game_class):
@@ -211,7 +221,7 @@ def labellings(witness, game_class):
 
 def check_admitted(question, witness):
     """Under all lemmas, some labelling of the witness lies in some case, at its own value and not below."""
-    value, query = question.value(witness), Query(question, Budget(), IN_QUERIES)
+    value, query = question.value(witness), Query(question, Budget(), IN_LONG_PROOFS)
     copies = [x for x in labellings(witness, question.space.game_class) if question.value(x) == value]
     pinned = [some(map(query.unknowns.equal_to, copies)), some(every(case.formulas) for case in query.cases)]
     solver = Reals(query.model)

@@ -22,7 +22,7 @@ from cxsearch.games.space import CLASSES, Space, epsilon, parse_class
 from cxsearch.language import tree as t
 from cxsearch.language.parse import parse
 from cxsearch.lemmas.loss_bound import LossBound
-from cxsearch.lemmas.registry import IN_QUERIES, LEMMAS, floor, serving
+from cxsearch.lemmas.registry import IN_LONG_PROOFS, LEMMAS, floor, serving
 from cxsearch.problem.bound import NOTHING, Bound
 from cxsearch.problem.found import judged
 from cxsearch.problem.question import Question, Witness
@@ -171,8 +171,8 @@ def test_a_drawn_game_is_admitted_in_some_labelling(game_class, concept):
 
 def test_every_lemma_is_reached_by_those_checks_and_has_its_argument_in_the_manual():
     questions = [objective("potential", "q-plus", "ss", "max", *space) for space in SPACES]
-    assert {x.name for question in questions for x in serving(question, IN_QUERIES)} == {
-        x.name for x in IN_QUERIES
+    assert {x.name for question in questions for x in serving(question, IN_LONG_PROOFS)} == {
+        x.name for x in IN_LONG_PROOFS
     }
     page = (Path(__file__).parents[1] / "docs/lemmas.md").read_text("utf-8")
     assert [name for name in LEMMAS if f"### {name}\n" not in page] == []

@@ -232,7 +232,7 @@ def test_an_edited_formula_fails(run):
 
 
 def test_a_piece_that_is_not_proved_says_so_and_is_kept(run):
-    line = "formula --shape 4x2x5 --evaluator max --work 3 --jobs 1 --require-proof"
+    line = "formula --shape 4x2x5 --evaluator max --without levels --work 1.5 --jobs 1 --require-proof"
     (result,) = run(f"{line} --json --plot q.png", 3).json["results"]
     first = next(p for p in result["pieces"] if p["from"] == "0" != p["to"])
     assert (first["proved"], first["attained"], first["proof"]) == (False, None, None)

@@ -140,7 +140,9 @@ def test_a_seed_and_a_work_budget_repeat_a_run():
 def test_a_chain_winds_through_many_players(monkeypatch, game_class, concept, shape, hide, loss):
     monkeypatch.setattr(portfolio, "ENGINES", (Chains(),))
     scope = {"game_class": game_class, "concept": concept, "shape": shape, "hide": hide}
-    (result,) = cx.minimize(**scope, evaluator="every", epsilon="1/30", target=1 - F(loss, 30), **QUICK)
+    (result,) = cx.minimize(
+        **scope, evaluator="every", epsilon="1/30", target=1 - F(loss, 30), work=100, **QUICK
+    )
     U, W = d.tables(result.game)
     links = result.question.space.links
     after = d.abr(result.shape, d.reduced(result.shape, U, d.EVALUATORS["mean"], links))

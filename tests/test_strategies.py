@@ -6,13 +6,20 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import cxsearch as cx
 import definitions as d
 from cxsearch.games.links import parse_links
-from cxsearch.strategies import games, identical_interest_games, marginal_games, potential_games, shapes
+from cxsearch.strategies import (
+    games,
+    hard_games,
+    identical_interest_games,
+    marginal_games,
+    potential_games,
+    shapes,
+)
 
 STRATEGIES = {
     "general": games,
@@ -95,3 +102,46 @@ def test_bad_arguments_fail_at_once():
         potential_games(epsilon=-1)
     with pytest.raises(cx.InputError, match="Player 3"):
         potential_games(shape=(2, 2), hide="3:1")
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+@settings(max_examples=20)
+@given(
+    st.sampled_from(["1:2", "all:2", "1:2,2:1", "1:2,1:3", "none"]),
+    st.sampled_from(["0", "1/100", "3/7", "5/2", "1e-30"]),
+    st.sampled_from(["max", "mean", "every", "assume:0", min]),
+    st.sampled_from(["pne", "abr", "ss"]),
+    st.data(),
+)
+def test_every_hard_game_is_a_member(name, hide, epsilon, evaluator, concept, data):
+    scope = {"epsilon": epsilon, "hide": hide, "evaluator": evaluator, "concept": concept}
+    game = data.draw(hard_games(game_class=name, shape=shapes(min_players=3, max_players=3), **scope))
+    U, W = d.tables(game)
+    assert belongs(game, name) and 0 <= min(W.values()) <= max(W.values()) == 1
+    assert hide == "none" or d.epsilon(game.shape, U, parse_links(hide, 3)) <= Fraction(epsilon)
+
+
+@pytest.mark.parametrize(
+    ("shape", "q", "concept", "loss"),
+    [("2x2x2", cx.q_minus, "abr", 1.5), ("2x2x2", cx.q_plus, "ss", 3), ("3x2x3", cx.q_minus, "abr", 2)],
+)
+def test_hard_games_break_a_false_bound(shape, q, concept, loss):
+    def breaks(game):
+        return q(game, "max", concept) < 1 - Fraction(loss) / 10
+
+    only_draws = settings(max_examples=500, phases=[Phase.generate])
+    assert breaks(
+        find(hard_games(shape=shape, concept=concept), breaks, settings=only_draws, random=Random(0))
+    )
+
+
+def test_hard_games_shrink():
+    game = find(hard_games(shape="3x2x2"), lambda game: cx.q_plus(game, "max", "abr") < 1, random=Random(0))
+    counts = Counter(np.asarray(game.welfare).flat)
+    assert counts[min(counts)] >= 8 and all(10 % w.denominator == 0 for w in counts)
+
+
+@pytest.mark.parametrize(("key", "value"), [("game_class", "ordinal"), ("concept", "strict_pne")])
+def test_hard_games_name_what_they_cannot_draw(key, value):
+    with pytest.raises(cx.InputError, match=f"takes the .*, not {value}"):
+        hard_games(**{key: value})

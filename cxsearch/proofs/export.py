@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from cxsearch.games.evaluators import name_of
 from cxsearch.games.shapes import shape_text, shapes_text
-from cxsearch.lemmas.registry import LEMMAS, TWO_ACTIONS
+from cxsearch.lemmas.registry import LEMMAS, LEVELS, TWO_ACTIONS
 from cxsearch.problem.bound import ANYTHING
 from cxsearch.problem.proof import Exclusion
 from cxsearch.problem.question import Question
@@ -180,7 +180,9 @@ def _cases(part: Exclusion) -> Iterator[str]:
         "",
     )
     yield f"Lemmas: {', '.join(sorted(part.lemmas)) or 'none'}."
-    if len(part.cases) > 1 and "path" not in part.lemmas:
+    if part.lemmas == {LEVELS.name}:
+        yield "The query has no payoffs, only the levels that such a game would have."
+    elif len(part.cases) > 1 and "path" not in part.lemmas:
         yield "One assertion about a witness is a disjunction, and the cases share out all of its parts."
     elif len(part.cases) > 1:
         yield (

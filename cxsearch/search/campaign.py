@@ -1,6 +1,5 @@
 """A campaign: the engines at work on one question, and the best witness and bound that they share."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -23,8 +22,8 @@ from cxsearch.search.borrowing import archived, stand_ins
 from cxsearch.search.job import Resources
 from cxsearch.witnesses.embedding import embedded
 
-# A long proof says this often how far it has come.
-_REPORT_SECONDS = 10
+# A long proof says how far it has come whenever its campaign has had this much more work.
+_REPORT_WORK = 15.0
 # Stand-ins wait for a first sample, which settles most claims that are plainly false.
 _BORROWING_WORK, _STAND_IN_DELAY = 1, 0.02
 _UNPROVABLE = "nothing is proved about a Python function, so games that go further than this one may exist"
@@ -63,7 +62,7 @@ class Campaign:
         self.sampling = Sampling()
         self.wants_bound = question.objective is not None and enough == ANYTHING
         self._rng, self._progress = Random(settings.seed), settings.progress
-        self._next_report = time.monotonic() + _REPORT_SECONDS
+        self._next_report = _REPORT_WORK
         able = (x for x in chosen(self.choice) if question.space.profiles <= x.most_profiles)
         self.engines = [x for x in able if x not in leave_out and x.applies(self)]
         self.wants_sample = sample and DRAWING in self.engines
@@ -210,8 +209,8 @@ class Campaign:
 
     def _report(self) -> None:
         ledger = self.ledgers[-1]
-        if len(ledger.cases) > 1 and not self.done and time.monotonic() > self._next_report:
-            self._next_report = time.monotonic() + _REPORT_SECONDS
+        if len(ledger.cases) > 1 and not self.done and self.spent > self._next_report:
+            self._next_report = self.spent + _REPORT_WORK
             closed = len(ledger.cases) - len(ledger.open_cases(min(self.goal, ledger.reached)))
             self._progress(f"{self.name}: {closed} of {len(ledger.cases)} cases of the proof are closed")
 

@@ -31,6 +31,8 @@ _SOLVABLE = 36
 # The work of judging one candidate: a fixed part, and a part for each profile.
 _WORK, _WORK_PER_PROFILE = 2e-4, 2e-6
 _GRIDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 40, 60, 100, 200, 1000, 6000)
+# A claim that fails by a hair needs one of these. On so fine a grid, single steps would only creep.
+_FINE_GRIDS = tuple(6 * 10**digits for digits in range(4, 20))
 
 
 class Size(NamedTuple):
@@ -96,7 +98,7 @@ def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
     rest[: game.players] = [game_class.own_table(i, w, rest[i]) for i in range(game.players)]
     entrywise = all(len(game_class.own_axes(i, w.ndim) or ()) == w.ndim for i in range(w.ndim))
     tables, top = [w, *rest], w.max()
-    for grid in (grid for grid in _GRIDS if grid < top):
+    for grid in (grid for grid in _GRIDS + _FINE_GRIDS if grid < top):
         rounded = [(2 * grid * x + top) // (2 * top) for x in tables]
         yield _rebuilt(question, rounded[0], rounded[1:], proxied)
     step = gcd(*(int(x) for table in tables for x in table.flat))
@@ -106,7 +108,7 @@ def smaller_numbers(question: Question, witness: Witness) -> Iterator[Witness]:
         if k == 0 or entrywise:
             places += [np.arange(table.size).reshape(table.shape) == a for a in np.flatnonzero(table)]
         for place in places:
-            for lowered in (0 * table, table - step * np.sign(table)):
+            for lowered in [0 * table] + [table - step * np.sign(table)] * (top <= step * _GRIDS[-1]):
                 changed = [np.where(place, lowered, x) if n == k else x for n, x in enumerate(tables)]
                 yield _rebuilt(question, changed[0], changed[1:], proxied)
 

@@ -78,7 +78,7 @@ class Run:
         epsilon = Fraction(1) if self.space.epsilon is None else self.space.epsilon
         finer = ceil(parts / (epsilon * unit or 1))
         top, tables = unit * finer, np.array(rows, object).reshape(len(rows), -1) * finer
-        if max(top, top * epsilon, abs(tables).max()) > _LONGEST_DENOMINATOR:
+        if max(top, ceil(top * epsilon), int(abs(tables).max())) > _LONGEST_DENOMINATOR:
             return self
         eps = floor(epsilon * top)
         rules = self.rules._replace(top=top, eps=eps, step=max(eps // parts, 1))
