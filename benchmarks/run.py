@@ -10,6 +10,7 @@ SECTIONS = [
     "concepts",
     "archive",
     "proofs",
+    "reach",
     "theorems",
     "language",
     "anarchy",
@@ -24,8 +25,11 @@ parser.add_argument(
     "--findings", type=lambda path: Path(path).resolve(), help="keep the searches' games here"
 )
 parser.add_argument("--no-plain", action="store_true", help="skip the plain searches, which take 5 minutes")
-options = parser.parse_args()
-if unknown := set(options.sections) - set(SECTIONS):
-    parser.error(f"no section {unknown.pop()}")
-for name in options.sections or SECTIONS:
-    import_module(name).run(*([options.findings, not options.no_plain] if name == "search" else []))
+
+# Dask's workers import this file again.
+if __name__ == "__main__":
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section {unknown.pop()}")
+    for name in options.sections or SECTIONS:
+        import_module(name).run(*([options.findings, not options.no_plain] if name == "search" else []))

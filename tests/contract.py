@@ -226,6 +226,7 @@ def check_admitted(question, witness):
     pinned = [some(map(query.unknowns.equal_to, copies)), some(every(case.formulas) for case in query.cases)]
     solver = Reals(query.model)
     assert query.find(solver, pinned, Bound(value, True) if question.objective else ANYTHING), witness
+    check_outlines(question, Bound(value, True))
     if question.objective:
         assert query.find(solver, pinned, Bound(value)) is None, witness
         assert not floor(question).bound.covers(value), witness

@@ -12,11 +12,15 @@ from hypothesis import strategies as st
 import contract
 import cxsearch as cx
 from contract import objective
+from cxsearch.games.evaluators import MAX
+from cxsearch.games.space import Space
+from cxsearch.lemmas.levels.claims import in_own_units
 from cxsearch.lemmas.levels.outline import Outline
 from cxsearch.lemmas.levels.scale import Scale
 from cxsearch.lemmas.registry import LEVELS
 from cxsearch.problem.bound import Bound
-from cxsearch.problem.question import Witness
+from cxsearch.problem.question import Question, Witness
+from cxsearch.problem.subjects import Claim, Condition
 from cxsearch.runtime.budget import Budget
 from cxsearch.solvers.linear import holds, no
 from cxsearch.solvers.model import Model
@@ -127,3 +131,37 @@ def test_a_proof_by_levels_is_cross_checked_exported_and_repeated(run):
     assert "1 proved again" in run(f"findings check --prove {result['proof']['finding']}").stdout
     (other,) = cx.minimize(shape="2x2x5", evaluator="max", without="levels", jobs=1, save=False)
     assert other.infimum == F(7, 10) and "levels" not in other.proof.lemmas
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "epsilon", "loss"),
+    [
+        ("q_minus(abr) >= 1 - 3*eps", None, None, (3, False)),
+        ("1 - eps*profiles/4 <= q_minus(abr)", None, "1/10", (2, False)),
+        ("q_minus(abr) > 1 - 3*eps", "0 < eps <= 1/3", None, (3, True)),
+        ("q_minus(abr) > 9/10 - eps", None, "1/20", (3, True)),
+        ("q_minus(abr) >= 1/2 + eps", None, "1/10", (4, False)),
+        ("q_minus(abr) > 1 - 3*eps", None, None, None),
+        ("q_minus(abr) > 1 - 3*eps", "0 <= eps", None, None),
+        ("q_minus(abr) >= 11/10 - 3*eps", None, None, None),
+        ("q_minus(abr) >= 1/2", None, None, None),
+        ("q_minus(abr) >= 1 - eps*eps", None, None, None),
+        ("q_minus(abr) >= 1 - eps/(1 + eps)", None, None, None),
+        ("q_minus(abr) >= 1 - 3*eps('2:1')", None, None, None),
+        ("q_minus(abr) >= 1 - 3*eps and len(pne(G)) > 1", None, None, None),
+    ],
+)
+def test_what_a_counterexample_must_lose_in_its_own_eps(claim, assume, epsilon, loss):
+    subject = Claim(Condition.parse(claim), Condition.parse(assume))
+    question = Question(subject, Space.parse("potential", "2x2x2", epsilon), MAX)
+    assert in_own_units(question) == (loss and Bound(1 - F(loss[0]), loss[1]))
+
+
+@pytest.mark.parametrize(("loss", "verdict"), [("3", "proved"), ("2.99", "refuted")])
+def test_a_claim_is_proved_for_every_epsilon(loss, verdict):
+    claim = f"q_minus(abr) >= 1 - {loss}*eps"
+    (result,) = cx.hunt(claim, shape="2x2x5", evaluator="max", jobs=1, save=False)
+    assert (result.verdict, result.proof and result.proof.lemmas) == (
+        verdict,
+        ("levels",) if loss == "3" else None,
+    )

@@ -77,7 +77,7 @@ class _Depths:
     @property
     def _wanted(self) -> int:
         """The depth whose exclusion ends the search."""
-        return 0 if self._view.goal.finite is None else self._scale.depth(self._view.goal)
+        return self._scale.depth(self._view.goal)
 
     def _open(self, depth: int) -> bool:
         return self._scale.excluded(depth) > self._view.ledgers[-1].floor

@@ -41,7 +41,7 @@ class Draft:
     open_to: Callable[[Line, int], Formula] = lambda line, profile: True
     """Whether a move of such a path may enter the profile along the line."""
     consequences: list[Callable[[Bound], Formula]] = field(default_factory=list)
-    """What else is true of a witness whose value lies within a finite bound."""
+    """What else is true of a witness whose value lies within a bound."""
     twins: dict[int, int] = field(default_factory=dict)
     """For a player, an earlier one with whom she can trade places."""
     cases: list[Case] = field(default_factory=lambda: [Case("all games", [])])

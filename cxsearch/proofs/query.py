@@ -90,10 +90,10 @@ class Query:
         return self.draft.stand_in or self.terms(self.question.expanded(self.question.objective))
 
     def within(self, bound: Bound) -> Formula:
-        if bound.finite is None:
-            return bound == ANYTHING
-        room = self.ratio.bottom * bound.finite - self.ratio.top
         implied = (consequence(bound) for consequence in self.draft.consequences)
+        if bound.finite is None:
+            return bound == ANYTHING and every(implied)
+        room = self.ratio.bottom * bound.finite - self.ratio.top
         return every([room >= 0 if bound.inclusive else room > 0, *implied])
 
     def find(self, solver: Solver, assume: Iterable[Formula] = (), bound: Bound = ANYTHING) -> Witness | None:

@@ -6,13 +6,14 @@ from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.dynamics.rules import PAPER
 from cxsearch.games.evaluators.weighted import Weighted
-from cxsearch.language import tree as t
 from cxsearch.lemmas.lemma import Draft, Lemma
+from cxsearch.lemmas.levels.claims import in_own_units
 from cxsearch.lemmas.levels.descent import Descent, Route
 from cxsearch.lemmas.levels.scale import Scale
 from cxsearch.lemmas.loss_bound import LossBound
 from cxsearch.lemmas.path import process_after
 from cxsearch.problem.bound import Bound
+from cxsearch.problem.goals import steered
 from cxsearch.problem.question import Question
 from cxsearch.solvers.linear import Formula, every, implies, some
 
@@ -29,18 +30,20 @@ class Levels(Lemma):
         "line. These facts only compare one height with another plus a multiple of a unit, so they stay true "
         "when all heights are rounded to levels. If no such levels fall far enough, no game does. Under SS, "
         "tight moves also lead from any profile to any other. Under ABR, the path ends at a best state of a "
-        "recurrent class, and if Q < 1 then a best reply of the nominal game leaves the class from one."
+        "recurrent class, and if Q < 1 then a best reply of the nominal game leaves the class from one. "
+        "For a claim, the unit is a part of each game's own eps."
     )
     needs = ("path",)
+    as_claims = LossBound.as_claims
 
     def hypothesis(self, question: Question) -> bool:
-        q, loss_bound = question.objective, LossBound()
+        q, loss_bound = steered(question), LossBound()
         return (
-            isinstance(q, t.Quality)
+            q is not None
             and q.concept in (ABR, SS)
             and (question.dynamics, q.outage, q.enveloped) == (PAPER, PAPER.outage, False)
             and isinstance(question.evaluator, Weighted)
-            and bool(question.space.epsilon)
+            and bool(question.space.epsilon if question.objective else in_own_units(question))
             and loss_bound.hypothesis(question)
             and None not in loss_bound.errors(question).values()
         )
