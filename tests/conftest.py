@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -13,6 +14,9 @@ from cxsearch.cli import main
 
 # Hundreds of tests start the command, and each would compile the whole package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# As the command does for itself. Building models would otherwise spend a tenth of its time collecting.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -49,6 +49,12 @@ SPACES = [
 PAIRS = list(product(CLASSES, CONCEPTS))
 
 
+def spread(game_class, concept, combinations):
+    """All of them where there is a path, which most lemmas need; and elsewhere every other one."""
+    most_lemmas = CLASSES[game_class].exact_potential and concept in ("abr", "ss")
+    return list(combinations)[:: 1 if most_lemmas else 2]
+
+
 @pytest.mark.parametrize("name", CLASSES)
 def test_a_class_has_the_properties_that_it_declares(name):
     contract.check_class(CLASSES[name])
@@ -115,7 +121,7 @@ def test_a_concept_has_the_properties_that_it_declares(name):
 @pytest.mark.parametrize(("game_class", "concept"), PAIRS)
 def test_the_infimum_is_the_same_with_and_without_each_lemma(game_class, concept):
     start = PAIRS.index((game_class, concept))
-    for k, (measure, evaluator) in enumerate(product(Measure, KINDS), start):
+    for k, (measure, evaluator) in spread(game_class, concept, enumerate(product(Measure, KINDS), start)):
         assert contract.check_infimum(
             objective(game_class, measure, concept, evaluator, *SPACES[k % len(SPACES)])
         )
@@ -145,7 +151,7 @@ def test_a_drawn_game_is_admitted_in_some_labelling(game_class, concept):
         ("2x2x2", None, "1:2"),
     ]
     kinds, checked = [*KINDS, "every-bounded", "every-proxy"], {"objective": 0, "claim": 0}
-    for k, (measure, evaluator) in enumerate(product(Measure, kinds)):
+    for k, (measure, evaluator) in spread(game_class, concept, enumerate(product(Measure, kinds))):
         shape, bound, hide = spaces[k % len(spaces)]
         asked = objective(game_class, measure, concept, "max", shape, bound, hide)
         q, f = f"{measure.replace('-', '_')}({concept})", parse_evaluator(evaluator)

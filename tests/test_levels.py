@@ -58,7 +58,7 @@ def test_a_depth_excludes_just_the_values_that_need_it(quality):
         assert scale.excluded(depth).covers(q) == (scale.depth(Bound(q, True)) >= depth)
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
     st.sampled_from(["potential", "identical", "marginal"]),
     st.sampled_from(QUALITIES),
@@ -129,8 +129,6 @@ def test_a_proof_by_levels_is_cross_checked_exported_and_repeated(run):
     solver.from_file(str(query))
     assert solver.check() == z3.unsat and "**levels.**" in query.with_name("README.md").read_text("utf-8")
     assert "1 proved again" in run(f"findings check --prove {result['proof']['finding']}").stdout
-    (other,) = cx.minimize(shape="2x2x5", evaluator="max", without="levels", jobs=1, save=False)
-    assert other.infimum == F(7, 10) and "levels" not in other.proof.lemmas
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ def test_a_sample_that_misses_the_assumption_says_so(run):
 
 def test_an_engine_with_nothing_left_to_try_makes_way_for_the_next_shape():
     scope = {"game_class": "identical", "evaluator": "max", "epsilon": "1/10", "shape": ["2x2x2", "2x2x3"]}
-    (result,) = cx.hunt("q_minus(abr) >= 1", engine="cpsat", work=2, **scope, **QUICK)
+    (result,) = cx.hunt("q_minus(abr) >= 1", engine="cpsat", work=1, **scope, **QUICK)
     assert result.searched == ((2, 2, 2), (2, 2, 3))
 
 

@@ -5,6 +5,7 @@ they import from the current folder, they outlive a parent that is killed, and o
 tasks.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -23,7 +24,8 @@ from cxsearch.runtime.workers import WorkerLost, Workers
 
 # The parent's path finds the user's own modules. The standard library goes first, so that none can shadow it.
 _START = (
-    "import os, sys; sys.path[:] = [os.path.dirname(os.__file__), *sys.argv[1:]]; "
+    f"import gc, os, sys; gc.set_threshold{gc.get_threshold()}; "
+    "sys.path[:] = [os.path.dirname(os.__file__), *sys.argv[1:]]; "
     f"from {__name__} import serve; serve()"
 )
 _STOP = b""
