@@ -17,7 +17,7 @@ PROOFS = [
     ("--shape 4x2x4 --epsilon 1/20", "7/10", 5),
     ("--shape 3x3x3 --epsilon 1/20", "7/10", 5),
     ("--shape 2x2x2x2x2 --epsilon 1/20", "1/2", 3),
-    ("--shape 5x2x5 --epsilon 1/20", "3/5", 3),
+    ("--shape 5x2x5 --epsilon 1/20", "3/5", 2),
     (f"--shape 4x2x4 --class identical {SS}", "24/25", 3),
     (f"--shape 3x3x3 {SS}", "23/25", 1),
 ]

@@ -36,6 +36,8 @@ _FIRST_WORK, _FOLLOWING_WORK = 0.8, 0.3
 # An outline knows least about the end of its path, so the last moves are left to the solver.
 _FREE_MOVES = 3
 _MOST_SKETCHES = 12
+# Once the outlines have come within so many ε of the best game, they are the likeliest way to settle it.
+_NEAR, _NEAR_SHARE = 2, 12
 
 
 class Leveling(Engine):
@@ -47,9 +49,7 @@ class Leveling(Engine):
         return question.space.profiles >= _FEWEST_PROFILES and LEVELS.usable(question)
 
     def lanes(self, view: View) -> list[Lane]:
-        depths, small = _Depths(view), view.question.space.profiles <= _SETTLED_PROFILES
-        share, delay = (2, -6) if small else (0.15, 0.1)
-        return [Lane(depths.narrowing(), share, delay) for _ in range(view.jobs)]
+        return _Depths(view).lanes
 
 
 def _follow(
@@ -73,6 +73,8 @@ class _Depths:
         self._view, self._question = view, view.ledgers[-1].question
         self._scale, self._possible = Scale.of(self._question), 0
         self._failures, self._sketches, self._busy = Counter[int](), Counter[int](), list[int]()
+        share, delay = (2, -6) if view.question.space.profiles <= _SETTLED_PROFILES else (0.15, 0.1)
+        self.lanes = [Lane(self._narrowing(), share, delay) for _ in range(view.jobs)]
 
     @property
     def _wanted(self) -> int:
@@ -102,7 +104,7 @@ class _Depths:
         depths = [k for k in depths if k % 2 and self._scale.strict] or depths
         return depths[len(depths) * 2 // 3]
 
-    def narrowing(self) -> Steps:
+    def _narrowing(self) -> Steps:
         view, scale = self._view, self._scale
         while True:
             if (depth := self._next()) is None:
@@ -120,6 +122,8 @@ class _Depths:
                 self._failures[depth] += 1
             elif isinstance(result, Exclusion):
                 view.offer(result)
+                for lane in self.lanes if depth <= self._wanted + _NEAR * scale.per_epsilon else ():
+                    lane.share = _NEAR_SHARE
             elif depth >= self._possible:
                 self._possible = depth
                 view.offer()
