@@ -21,7 +21,8 @@ PROOFS = [
     (f"--shape 4x2x4 --class identical {SS}", "24/25", 3),
     (f"--shape 3x3x3 {SS}", "23/25", 1),
 ]
-HARD_PROOF = "q_plus(ss) >= 1 - 8*eps", "--shape=3x3x3", "--evaluator=max", "--epsilon=1/100", "--engine=z3"
+HARD_CLAIMS = ["q_plus(ss) >= 23/25", "q_plus(ss) >= 23/25", "q_plus(ss) >= 1 - 8*eps"]
+HARD_SCOPE = "--shape 3x3x3 --evaluator max --epsilon 1/100 --engine z3"
 # Shape, Q, concept, and a loss in units of ε that some games pass.
 FALSE_BOUNDS = [
     ("2x2x2", "q_minus", "abr", "3/2"),
@@ -63,56 +64,52 @@ def graphs():
     row(f"`{options}`", f"{sum(map(bool, infima))} of {len(infima)}", duration(done.seconds))
 
 
-def cluster():
+def on_cluster(claim, workers, seed):
     from distributed import LocalCluster
 
-    table(f"`hunt {' '.join(HARD_PROOF)}` on Dask", "one worker", "two workers", "ratio")
     options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "threads_per_worker": 1}
-    options["scheduler_kwargs"], seconds = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}, []
-    for workers in (1, 2):
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            LocalCluster(n_workers=workers, processes=True, local_directory=scratch, **options) as started,
-        ):
-            done = process(
-                CXSEARCH,
-                "hunt",
-                *HARD_PROOF,
-                "--time=900",
-                "--json",
-                "--scheduler",
-                started.scheduler_address,
-            )
-        assert json.loads(done.output)["results"][0]["verdict"] == "proved"
-        seconds.append(done.seconds)
-    row(*map(duration, seconds), f"{seconds[0] / seconds[1]:.2f}")
+    options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        LocalCluster(n_workers=workers, processes=True, local_directory=scratch, **options) as started,
+    ):
+        words = f"{HARD_SCOPE} --time 900 --json --seed {seed} --scheduler {started.scheduler_address}"
+        done = process(CXSEARCH, "hunt", claim, *words.split())
+    assert json.loads(done.output)["results"][0]["verdict"] == "proved"
+    return done.seconds
+
+
+def cluster():
+    table("One proof on Dask", f"`hunt ... {HARD_SCOPE}`", "one worker", "two workers", "ratio")
+    for claim in HARD_CLAIMS:
+        seed = fresh()
+        one, two = (on_cluster(claim, workers, seed) for workers in (1, 2))
+        row(f"`{claim}`", duration(one), duration(two), f"{one / two:.2f}")
+
+
+def drawn(games):
+    from hypothesis import Phase, given, seed, settings
+
+    seen = []
+
+    @seed(fresh())
+    @settings(max_examples=200, database=None, phases=[Phase.generate])
+    @given(games)
+    def see(game):
+        seen.append(game)
+
+    see()
+    return seen
 
 
 def hard():
-    from hypothesis import Phase, given, seed, settings
-
     import cxsearch as cx
     from cxsearch.strategies import hard_games
 
-    table(
-        "`hard_games`, 200 examples",
-        "shape",
-        "false bound",
-        "fresh seeds that break it",
-        "time for an example",
-    )
+    table("`hard_games`, 200 examples", "shape", "false bound", "fresh seeds that break it", "each example")
     for shape, q, concept, loss in FALSE_BOUNDS:
-        games, runs, start = hard_games(shape=shape, concept=concept), [], time.perf_counter()
-        for _ in range(10):
-            runs.append([])
-
-            @seed(fresh())
-            @settings(max_examples=200, database=None, phases=[Phase.generate])
-            @given(games)
-            def see(game, runs=runs, q=q, concept=concept):
-                runs[-1].append(getattr(cx, q)(game, "max", concept))
-
-            see()
+        games, start = hard_games(shape=shape, concept=concept), time.perf_counter()
+        runs = [[getattr(cx, q)(game, "max", concept) for game in drawn(games)] for _ in range(10)]
         broken = sum(min(values) < 1 - Fraction(loss) / 10 for values in runs)
         each = (time.perf_counter() - start) / sum(map(len, runs))
         row(shape, f"`{q}({concept}) >= 1 - {loss}*eps`", f"{broken} of 10", duration(each))
