@@ -10,6 +10,8 @@ from cxsearch.display import Displayed
 
 if TYPE_CHECKING:
     from cxsearch import batch as batch
+    from cxsearch.archive.recheck import recheck as recheck
+    from cxsearch.archive.store import Archive as Archive
     from cxsearch.catalog.games import paper_game as paper_game
     from cxsearch.commands.analyze import analyze as analyze
     from cxsearch.commands.construct import construct as construct
@@ -44,6 +46,9 @@ if TYPE_CHECKING:
     from cxsearch.games.rounding import RoundingWarning as RoundingWarning
     from cxsearch.games.space import epsilon as epsilon
     from cxsearch.games.space import in_class as in_class
+    from cxsearch.report.frontier import plot_frontier as plot_frontier
+    from cxsearch.report.reply_graph import plot_best_replies as plot_best_replies
+    from cxsearch.report.welfare_curve import plot_welfare as plot_welfare
 
 _HOMES = {
     "catalog.games": "paper_game",
@@ -66,6 +71,11 @@ _HOMES = {
     "commands.generate": "generate",
     "commands.verify": "hunt verify",
     "games.space": "epsilon in_class",
+    "archive.recheck": "recheck",
+    "archive.store": "Archive",
+    "report.frontier": "plot_frontier",
+    "report.reply_graph": "plot_best_replies",
+    "report.welfare_curve": "plot_welfare",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 _MODULES = ("batch", "strategies")

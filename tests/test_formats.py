@@ -134,7 +134,7 @@ def test_json_decimals_are_not_rounded_to_doubles():
         ("g.json", '{"welfare": [[1]],\n}', "not valid JSON"),
         ("g.json", '{"welfare": [[1]], "Welfare": [[2]]}', "twice"),
         ("g.json", '{"welfare": [[1]], "utilites": [[[1]], [[1]]]}', "did you mean 'utilities'"),
-        ("g.json", '{"welfare": [[1]], "payoffs": [[[1]], [[1]]]}', "unknown key 'payoffs'"),
+        ("g.json", '{"welfare": [[1]], "tables": [[[1]], [[1]]]}', "unknown key 'tables'"),
         ("g.json", '{"welfare": [[1]], "players": ["A"]}', "1 player labels"),
         ("g.json", '{"welfare": [[1]], "format": "cxsearch-game/3"}', "format"),
         pytest.param("g.json", "[" * 100_000, "nested", id="deep"),

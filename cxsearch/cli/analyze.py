@@ -81,7 +81,8 @@ def analyze(
 ) -> None:
     """Show what a failure does to one game, and why.
 
-    GAME is a file (.json, .nfg or .npz), a finding's path or id, or one of the paper's games: theorem-5,
+    GAME is a file (.json, .nfg, .npz, .mat or .csv), a finding's path or id, or one of the paper's
+    games: theorem-5,
     theorem-10 or introduction. A finding brings its own links, rule and kind of failure.
     """
     from cxsearch.commands import analyze as analysis

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
+
 from cxsearch.errors import InputError, LimitError, brief, unknown
 from cxsearch.formats import json_structure
 from cxsearch.formats.atomic import FINDING_FORMAT
@@ -20,7 +22,7 @@ from cxsearch.games.structures.resources import Resources
 from cxsearch.games.structures.structure import Structure
 
 FORMAT, STRUCTURED_FORMAT = FORMATS = "cxsearch-game/1", "cxsearch-game/2"
-_KEYS = ("format", "welfare", "utilities", "title", "players", "actions")
+_KEYS = ("format", "welfare", "utilities", "payoffs", "title", "players", "actions")
 NO_SINGLE_GAME = {
     "proof": "this finding is a proof, which is about all games of its shapes and not one",
     "formula": "this finding is a formula, whose games depend on ε; `findings show` prints them",
@@ -53,7 +55,21 @@ def labels_to_json(labels: Labels) -> dict[str, Any]:
 def from_json(document: Mapping[str, Any], keep_digits: bool = True, costs: bool = False) -> Game:
     """The game of a document. Unless told otherwise it is stored data, in which nothing may change."""
     fields = _fields(document)
-    return with_tables(fields, _table(fields, "utilities"), _table(fields, "welfare"), keep_digits, costs)
+    return with_tables(fields, _utilities(fields), _table(fields, "welfare"), keep_digits, costs)
+
+
+def _utilities(fields: Mapping[str, Any]) -> Any:
+    """One table for each player, which `payoffs` gives as one table with a tuple in each cell."""
+    if "payoffs" not in fields:
+        return _table(fields, "utilities")
+    if "utilities" in fields:
+        raise InputError("give utilities or payoffs, not both")
+    cells = exact.as_array(_table(fields, "payoffs"), "payoffs")
+    if cells.ndim < 2 or cells.shape[-1] != cells.ndim - 1:
+        raise InputError(
+            "payoffs: each cell of the table needs one number for each player, as in [[[3, 3], [0, 5]]]"
+        )
+    return np.moveaxis(cells, -1, 0)
 
 
 def with_tables(
@@ -127,7 +143,7 @@ def parse(data: bytes) -> dict[str, Any]:
     except RecursionError:
         raise InputError("the lists are nested too deeply for a game") from None
     if not isinstance(document, dict):
-        raise InputError('expected a JSON object with "utilities", "welfare" or both')
+        raise InputError('expected a JSON object with "utilities", "payoffs" or "welfare"')
     return document
 
 
@@ -146,7 +162,11 @@ def _fields(document: Mapping[str, Any]) -> dict[str, Any]:
     if (version := str(fields.get("format") or STRUCTURED_FORMAT).strip().lower()) not in FORMATS:
         raise InputError(f"format {brief(fields['format'])} is not {' or '.join(FORMATS)}")
     known = (*_KEYS, *(json_structure.KEYS if version == STRUCTURED_FORMAT else ()))
-    structured = {"values", "resources"} & fields.keys() and not {"welfare", "utilities"} & fields.keys()
+    structured = {"values", "resources"} & fields.keys() and not {
+        "welfare",
+        "utilities",
+        "payoffs",
+    } & fields.keys()
     vital = ("basis", "utility", "costs", "values") if structured else ("welfare", "utilities")
     for key, value in fields.items():
         # Notes may stand beside the game, but a table that went unread would change it silently.

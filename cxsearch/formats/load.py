@@ -1,18 +1,21 @@
 """Reading a game from a file of any format."""
 
+import io
 import re
 from pathlib import Path
 
 from cxsearch.errors import InputError
-from cxsearch.formats import json_game, nfg, npz
+from cxsearch.formats import csv_game, json_game, matlab, nfg, npz
 from cxsearch.formats.atomic import PathLike
 from cxsearch.games.game import Game
+
+_FORMATS = f"JSON, Gambit .nfg, NumPy .npz, MATLAB .mat, and CSV with a header such as {csv_game.EXAMPLE}"
 
 
 def load(
     path: PathLike, welfare: str | None = None, *, keep_digits: bool = False, costs: bool = False
 ) -> Game:
-    """The game in a JSON game, a finding, a Gambit .nfg or a NumPy .npz.
+    """The game in a JSON game, a finding, a Gambit .nfg, a NumPy .npz, a MATLAB .mat or a CSV file.
 
     `welfare="potential"` or `"sum"` replaces the file's own W, or the default choice. Rounding noise in
     doubles is removed, with a `RoundingWarning`, unless `keep_digits` is true. With `costs`, the numbers
@@ -35,8 +38,14 @@ def _read(path: Path, keep_digits: bool, costs: bool) -> Game:
         head, suffix = file.peek(), path.suffix.lower()
         if not head:
             raise InputError("the file is empty")
-        if suffix == ".npz" or head.startswith((b"PK", b"\x93NUMPY")):
+        if suffix == ".npz" or re.match(rb"(?s)PK.{0,200}\.npy|\x93NUMPY", head):
             return npz.read(file, keep_digits)
+        if suffix == ".mat" or head.startswith(b"MATLAB "):
+            return matlab.read(io.BytesIO(file.read()), keep_digits)
         if suffix == ".nfg" or re.match(rb"(?i)[^{\w]*[NE]FG", head):
             return nfg.read(file.read(), keep_digits)
-        return json_game.read(file.read(), keep_digits, costs)
+        if suffix == ".json" or re.match(rb"\W*{", head):
+            return json_game.read(file.read(), keep_digits, costs)
+        if suffix in (".csv", ".tsv") or re.search(rb"(?i)\ba1\W+(a2|u1|w)\b", head):
+            return csv_game.read(file.read(), keep_digits)
+        raise InputError(f"not a format that holds a game here; those are {_FORMATS}")

@@ -10,7 +10,7 @@ import numpy as np
 
 from cxsearch.display import Displayed
 from cxsearch.errors import InputError, choice
-from cxsearch.games import exact, rounding
+from cxsearch.games import exact, foreign, rounding
 from cxsearch.games.exact import Array, Mask, Table
 from cxsearch.games.identities import path_potential
 from cxsearch.games.shapes import Profile, Shape, ShapeLike, check_size, parse_shape, shape_text
@@ -73,6 +73,8 @@ class Game(Displayed):
         keep_digits: bool = False,
         costs: bool = False,
     ) -> None:
+        if foreign.reader(utilities):
+            raise InputError("this is another library's game; read it with Game.from_object")
         rule = choice("welfare", welfare, WELFARE_RULES) if isinstance(welfare, str) else None
         u = None if utilities is None else exact.as_array(utilities, "utilities")
         w = None if welfare is None or rule else exact.as_array(welfare, "welfare")
@@ -144,6 +146,17 @@ class Game(Displayed):
             return cls(u, welfare, labels=labels, keep_digits=keep_digits)
         w = np.fromiter(map(welfare, np.ndindex(shape)), object).reshape(shape)
         return cls(u, w, labels=labels, keep_digits=keep_digits)
+
+    @classmethod
+    def from_object(cls, game: object, welfare: Any = None, *, keep_digits: bool = False) -> "Game":
+        """A game of pygambit, Nashpy, QuantEcon or OpenSpiel, with its labels. `welfare` is as in `Game`."""
+        if (read := foreign.reader(game)) is None:
+            raise InputError(
+                f"{type(game).__name__} is not a game of pygambit, Nashpy, QuantEcon or OpenSpiel; "
+                "for arrays, use Game(utilities)"
+            )
+        utilities, *names = read(game)
+        return cls(utilities, welfare, labels=Labels(*names), keep_digits=keep_digits)
 
     @classmethod
     def from_tables(
