@@ -61,8 +61,10 @@ def test_the_objects_of_four_libraries():
         stand_in("nashpy", "Game", payoff_matrices=(np.array(A), np.array(B))),
         stand_in("quantecon", "NormalFormGame", payoff_profile_array=np.stack([A, B], -1)),
     ]
+    later = {"players": ["Ann", "Bob"], "get_strategies": {"Ann": "UD", "Bob": "LMR"}.get}
+    objects.append(stand_in("pygambit", "Game", title="Mine", to_arrays=lambda: exact, **later))
     games = list(map(cx.Game.from_object, objects))
-    assert games == [GAME] * 4
+    assert games == [GAME] * 5 and games[4].labels == games[0].labels
     assert {(x.labels.title, x.labels.actions) for x in games[:2]} == {
         ("Mine", (("U", "D"), ("L", "M", "R")))
     }

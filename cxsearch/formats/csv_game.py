@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from itertools import count, product
 from math import prod
+from unicodedata import normalize
 
 import numpy as np
 
@@ -149,7 +150,7 @@ def _actions(cells: list[str]) -> tuple[list[int], tuple[str, ...]]:
     try:
         keys = {cell: exact.rational(cell.replace(",", ".")) for cell in set(cells)}
     except InputError:
-        keys = {cell: " ".join(cell.casefold().split()) for cell in set(cells)}
+        keys = {cell: " ".join(normalize("NFKC", cell).casefold().split()) for cell in set(cells)}
     names = {keys[cell]: cell for cell in sorted(keys, key=lambda cell: (len(cell), cell), reverse=True)}
     index = {key: k for k, key in enumerate(sorted(names))}
     return [index[keys[cell]] for cell in cells], tuple(names[key] for key in index)

@@ -15,7 +15,8 @@ _NOT_NUMBERS = ("cell", "char", "function", "object", "opaque", "struct")
 
 def read(file: IO[bytes], keep_digits: bool = False) -> Game:
     arrays = _arrays(file)
-    utilities, welfare = arrays.get("utilities"), arrays.get("welfare")
+    utilities: Any = arrays.get("utilities")
+    welfare = arrays.get("welfare")
     if {"a", "b"} <= arrays.keys():
         if utilities is not None:
             raise InputError("it has both A and B, and utilities; keep the one that is the game")

@@ -18,10 +18,14 @@ class Foreign(NamedTuple):
 
 
 def _gambit(game: Any) -> Foreign:
-    players = list(game.players)
-    actions = tuple(tuple(strategy.label for strategy in player.strategies) for player in players)
+    """From version 17 on, players and strategies are their labels, and no longer objects."""
+    if hasattr(game, "get_strategies"):
+        own = [(player, tuple(game.get_strategies(player))) for player in game.players]
+    else:
+        own = [(player.label, tuple(x.label for x in player.strategies)) for player in game.players]
+    players, actions = zip(*own, strict=True)
     check_size(tuple(map(len, actions)))
-    return Foreign(game.to_arrays(), game.title, tuple(player.label for player in players), actions)
+    return Foreign(game.to_arrays(), game.title, players, actions)
 
 
 def _nashpy(game: Any) -> Foreign:

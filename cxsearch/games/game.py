@@ -155,8 +155,8 @@ class Game(Displayed):
                 f"{type(game).__name__} is not a game of pygambit, Nashpy, QuantEcon or OpenSpiel; "
                 "for arrays, use Game(utilities)"
             )
-        utilities, *names = read(game)
-        return cls(utilities, welfare, labels=Labels(*names), keep_digits=keep_digits)
+        own = read(game)
+        return cls(own.utilities, welfare, labels=Labels(*own[1:]), keep_digits=keep_digits)
 
     @classmethod
     def from_tables(
