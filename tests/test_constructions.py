@@ -43,6 +43,7 @@ def recurrent_welfare(game, f):
 
 
 @pytest.mark.parametrize(("game_class", "measure", "concept", "evaluator", "slope"), CASES)
+@pytest.mark.slow
 def test_a_ladder_ruins_the_game(game_class, measure, concept, evaluator, slope):
     result = built(game_class, measure, concept, evaluator)
     assert (result.loss_per_action, result.every_length, result.notes) == (slope, True, ())

@@ -32,6 +32,7 @@ def run_commands(block):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
+@pytest.mark.slow
 def test_the_examples_run_as_shown(page):
     names = {}
     for kind, block in BLOCK.findall(page.read_text("utf-8")):

@@ -123,6 +123,7 @@ def test_a_drawn_game_has_its_path_when_links_come_and_go(failure, measure, conc
         contract.check_admitted(asked, Witness(min(games, key=lambda g: asked.value(Witness(g)) or 9)))
 
 
+@pytest.mark.slow
 def test_the_loss_under_memory_taken_for_that_of_max_is_caught(monkeypatch):
     monkeypatch.setattr(LossBound, "errors", lambda self, question: {0: F(1)})
     with pytest.raises(AssertionError):
@@ -137,6 +138,7 @@ def test_the_loss_under_memory_taken_for_that_of_max_is_caught(monkeypatch):
         ("--rule metropolis --evaluator max", (2, 4)),
     ],
 )
+@pytest.mark.slow
 def test_the_known_losses_are_exact_and_saved(run, options, losses):
     for game_class, loss in zip(("identical", "potential"), losses, strict=True):
         (result,) = run(f"{Q_PLUS} --class {game_class} {options} --json").json["results"]

@@ -68,6 +68,7 @@ def test_the_known_formulas(case):
 
 
 @pytest.mark.parametrize("case", [*KNOWN, *OTHERS])
+@pytest.mark.slow
 def test_a_formula_agrees_with_minimize_at_random_epsilons(case):
     rng = Random(str(case))
     for piece in formula(case).pieces:

@@ -47,6 +47,7 @@ def until(condition):
 @pytest.mark.parametrize(
     ("name", "jobs"), [("SIGINT", 1), ("SIGINT", 2), ("SIGTERM", 2), ("SIGHUP", 1), ("SIGUSR1", 2)]
 )
+@pytest.mark.slow
 def test_a_signal_keeps_the_best_game_and_leaves_no_process(launch, name, jobs):
     process, number = launch(f"{LONG} --jobs {jobs}"), getattr(signal, name)
     children = announced(process)

@@ -19,6 +19,7 @@ SIZES = {"theorem-13-unbounded": 8, "theorem-12-one-link": 8, "reduced-game-has-
 
 
 @pytest.mark.parametrize("statement", catalogue(), ids=lambda statement: statement.name)
+@pytest.mark.slow
 def test_the_paper(statement):
     for result in cx.verify(statement, **QUICK):
         assert result.as_expected
