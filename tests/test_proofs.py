@@ -132,6 +132,7 @@ def test_an_exported_proof_can_be_read_and_repeated(run, line, status, words):
         solver.from_string(text)
         assert solver.check() == z3.unsat
         assert "(declare-const W_0_1" in text and "; Welfare lies between" in text
+        assert "; The case: " not in text[:100]
         assert all(block.startswith("; ") for block in text.split("\n\n")[1:-1])
 
 
