@@ -31,6 +31,12 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def archived():
+    """Lists all that the archive holds but the journal, which any search leaves if the machine is slow."""
+    return lambda: sorted(path for path in Path("findings").iterdir() if path.name != ".frontier")
+
+
+@pytest.fixture
 def run():
     """Runs the command in this process. With --json, the document is `result.json`."""
 

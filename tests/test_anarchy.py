@@ -200,7 +200,7 @@ def test_the_checker_tries_every_type_in_effect():
     assert verdicts == {True, False}
 
 
-def test_the_command_states_a_theorem_and_files_it(run):
+def test_the_command_states_a_theorem_and_files_it(run, archived):
     line = "minimize 'poa(Gf)' --class covering --utility optimal --hide none --players 3 --jobs 1"
     shown = run(f"{line} --queries proof --plot game.svg").stdout
     assert "f = 1, 3/7, 2/7" in shown and "W(a) ≥ 7/11·W(a*)" in shown and "all of 3 players" in shown
@@ -208,7 +208,7 @@ def test_the_command_states_a_theorem_and_files_it(run):
     assert "two-actions" in page.read_text("utf-8") and Path("game.svg").exists()
     (result,) = run(f"{line} --json").json["results"]
     assert result["certificate"]["multipliers"] == ["7/11"] * 3 and result["f"] == [["1", "3/7", "2/7"]]
-    assert len(list(Path("findings").iterdir())) == 1
+    assert len(archived()) == 1
     assert r"\lambda" in run(f"findings export {result['finding']} --format latex").stdout
     assert "7/11" in run(f"findings show {result['finding']}").stdout
     run("report --out report.html")

@@ -135,7 +135,7 @@ def test_the_printed_construction_is_the_game(case, repeats):
     assert U[0] == {a: w + own.get(a[1:], 0) for a, w in welfare.items()} and U[1] == U[2] == welfare
 
 
-def test_the_command_archives_the_block(run):
+def test_the_command_archives_the_block(run, archived):
     (result,) = run("construct --epsilon 1/100 --jobs 1 --json --out game.npz").json["results"]
     (instance,) = result["instances"]
     assert (result["loss_per_action"], result["every_length"]) == ("2", True)
@@ -144,7 +144,7 @@ def test_the_command_archives_the_block(run):
     assert cx.q_minus(game, "mean", "abr") == F(instance["value"]) <= F(1, 100)
     assert checker.check(json.loads(path.read_text())) == []
     run("construct --epsilon 1/100 --jobs 1 --out block.tex")
-    assert list(Path("findings").iterdir()) == [path] and r"1 - (4k + " in Path("block.tex").read_text()
+    assert archived() == [path] and r"1 - (4k + " in Path("block.tex").read_text()
     assert "at every length" in run("findings show construction").stdout
     assert run("findings export construction --format latex").stdout == Path("block.tex").read_text()
     assert from_json(json.loads(run("findings export construction").stdout)) == game

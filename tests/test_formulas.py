@@ -177,7 +177,7 @@ def test_a_false_game_is_caught_by_the_judge():
         assert list(false.faults(result.question))
 
 
-def test_the_command(run):
+def test_the_command(run, archived):
     line = "formula --evaluator max --jobs 1"
     (result,) = run(f"{line} --json --plot q.svg --queries proofs --cross-check --require-proof").json[
         "results"
@@ -194,7 +194,7 @@ def test_the_command(run):
         == "proved"
     )
     run(f"{line} --cross-check")
-    assert len(list(Path("findings").iterdir())) == 1
+    assert len(archived()) == 1
     assert "1 − 2ε if 0 < ε ≤ 1/2" in run("findings list").stdout
     assert "as δ goes to 0" in run("findings show formula").stdout
     assert "1 proof(s) not repeated" in run("findings check").stdout

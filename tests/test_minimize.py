@@ -35,13 +35,13 @@ def test_the_main_job(run):
         assert cx.load(result["finding"]) == game
 
 
-def test_the_main_job_adds_nothing_to_the_shipped_archive(run):
+def test_the_main_job_adds_nothing_to_the_shipped_archive(run, archived):
     shipped = sorted(Path(__file__).parents[1].glob("findings/*.json"))
     Path("findings").mkdir()
     for path in shipped:
         Path("findings", path.name).write_bytes(path.read_bytes())
     assert "161/200" in run("minimize").stdout
-    assert [path.name for path in sorted(Path("findings").iterdir())] == [path.name for path in shipped]
+    assert [path.name for path in archived()] == [path.name for path in shipped]
 
 
 @pytest.mark.parametrize(

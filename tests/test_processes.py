@@ -48,7 +48,7 @@ def until(condition):
     ("name", "jobs"), [("SIGINT", 1), ("SIGINT", 2), ("SIGTERM", 2), ("SIGHUP", 1), ("SIGUSR1", 2)]
 )
 @pytest.mark.slow
-def test_a_signal_keeps_the_best_game_and_leaves_no_process(launch, name, jobs):
+def test_a_signal_keeps_the_best_game_and_leaves_no_process(launch, archived, name, jobs):
     process, number = launch(f"{LONG} --jobs {jobs}"), getattr(signal, name)
     children = announced(process)
     # Twice, as `timeout` sends it.
@@ -60,7 +60,7 @@ def test_a_signal_keeps_the_best_game_and_leaves_no_process(launch, name, jobs):
     assert cx.q_minus(cx.load(result["finding"]), "max", "abr") == F(result["value"])
     assert gone(children)
     assert os.listdir() == ["findings"]
-    assert [str(path) for path in Path("findings").iterdir()] == [result["finding"]]
+    assert archived() == [Path(result["finding"])]
 
 
 def test_a_killed_search_leaves_one_whole_finding_and_no_worker(launch):
