@@ -1,15 +1,24 @@
-"""The Hypothesis engine: games from the public strategies, steered by `target()`."""
+"""The Hypothesis engine: games from the public strategies, steered by `target()`.
+
+A claim that Z3 settles is sampled only to say how tight it is. NumPy draws those games, five times as fast.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import cycle
 from typing import Any
 
-from cxsearch.engines.engine import Engine, View, plain_q
+import numpy as np
+
+from cxsearch.engines.engine import AUTO, Engine, View, plain_q
 from cxsearch.engines.scoring import Tally, witness_of
 from cxsearch.engines.solutions import solutions
+from cxsearch.games.draws import uniform
 from cxsearch.games.shapes import MAX_SEARCH_PROFILES
+from cxsearch.games.space import FINEST, Space
 from cxsearch.problem.found import Found
 from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Sampling
@@ -27,6 +36,11 @@ _LAST_MEMBER = 99
 # If a smaller share of a sample meets the assumption, Z3 supplies games that do, up to this many profiles.
 _SELDOM, _SOLVABLE = 0.2, 100
 _PARTS = 12
+# The work of the sample that NumPy draws, and what one of its examples takes beside one of Hypothesis.
+_BLIND_WORK, _BLIND_SHARE = 0.01, 0.2
+
+Seer = Callable[[Witness], float | None]
+"""Is shown each candidate, and returns a score to raise, or None to stop."""
 
 
 class Drawing(Engine):
@@ -60,20 +74,35 @@ def _own_folder() -> Iterator[None]:
         configuration.set_hypothesis_home_dir(before)
 
 
-def draw_witnesses(
-    budget: Budget, question: Question, seed: int, see: Callable[[Witness], float | None]
-) -> None:
-    """Show candidates to `see`, which returns a score to raise, or None to stop."""
+def _scaled(space: Space) -> list[Space]:
+    # A bound in ε may say nothing until ε is small beside the number of profiles, so all scales are visited.
+    scales = [Fraction(1, k) for k in (10, 2, 1, 10 * space.profiles, 20 * space.profiles, 1000)]
+    bounds = [*scales, Fraction(0), None] if space.epsilon is None else [space.epsilon]
+    return [replace(space, epsilon=bound) for bound in bounds]
+
+
+def _work_per_example(space: Space) -> float:
+    return _WORK + space.profiles * space.players * _WORK_PER_PAYOFF
+
+
+def draw_blindly(budget: Budget, question: Question, seed: int, see: Seer) -> None:
+    rng, spaces = np.random.default_rng(seed), cycle(_scaled(question.space))
+    while not budget.spent:
+        budget.work -= _work_per_example(space := next(spaces)) * _BLIND_SHARE
+        unit = space.grid(int(rng.integers(FINEST)) + 1)
+        reaches = space.reaches(unit)
+        game = space.sample(unit, reaches[rng.integers(len(reaches))], partial(uniform, rng))
+        if see(witness_of(question, game, int(rng.integers(_LAST_MEMBER + 1)))) is None:
+            return
+
+
+def draw_witnesses(budget: Budget, question: Question, seed: int, see: Seer) -> None:
     import hypothesis
     from hypothesis import strategies as st
 
     from cxsearch_strategies.classes import candidates
 
-    space, errors = question.space, []
-    # A bound in ε may say nothing until ε is small beside the number of profiles, so all scales are visited.
-    scales = [Fraction(1, k) for k in (10, 2, 1, 10 * space.profiles, 20 * space.profiles, 1000)]
-    bounds = [*scales, Fraction(0), None] if space.epsilon is None else [space.epsilon]
-    cost = _WORK + space.profiles * space.players * _WORK_PER_PAYOFF
+    cost, errors = _work_per_example(question.space), []
 
     @hypothesis.seed(seed)
     # Every setting that bears on the examples is given, so that none comes from the user's own profile.
@@ -88,7 +117,7 @@ def draw_witnesses(
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(
-        st.one_of([candidates(replace(space, epsilon=bound)) for bound in bounds]),
+        st.one_of([candidates(space) for space in _scaled(question.space)]),
         st.integers(0, _LAST_MEMBER * question.needs_proxy),
     )
     def search(game: Any, member: int) -> None:
@@ -110,17 +139,17 @@ def draw_witnesses(
 
 
 def sample(
-    budget: Budget, question: Question, seed: int, target: Fraction | None
+    budget: Budget, question: Question, seed: int, target: Fraction | None, blind: bool = False
 ) -> tuple[Found | None, Sampling]:
-    tally = Tally(question, "hypothesis")
+    tally = Tally(question, "random" if blind else "hypothesis")
 
     def see(witness: Witness) -> float | None:
         score = tally.score(witness)
         reached = target is not None and tally.best is not None and tally.best.value <= target
         return None if tally.settled or reached else score
 
-    allowance = budget.aside(budget.work)
-    draw_witnesses(budget, question, seed, see)
+    allowance = budget.aside(_FIRST_WORK if blind else budget.work)
+    (draw_blindly if blind else draw_witnesses)(budget, question, seed, see)
     seldom = tally.sampling.nonvacuous < _SELDOM * tally.sampling.games and not tally.settled
     if (
         seldom
@@ -151,5 +180,7 @@ def _samples(view: View, first: bool) -> Steps:
         # Every claim is sampled once, proved or not, to say how tight it is.
         while not (view.searching or (first and view.wants_sample and not view.best)):
             yield None
-        view.offer(*(yield Task(sample, (view.question, view.seed(), view.target), work)))
-        work = min(2 * work, _MOST_WORK)
+        blind = view.choice == AUTO and not view.searching
+        arguments = view.question, view.seed(), view.target, blind
+        view.offer(*(yield Task(sample, arguments, _BLIND_WORK if blind else work)))
+        work = work if blind else min(2 * work, _MOST_WORK)

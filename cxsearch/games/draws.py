@@ -66,3 +66,10 @@ class Draws:
             groups = {group - {end} if set(link) <= group else group for group in groups for end in link}
             groups = {group for group in groups if not any(group < other for other in groups)}
         return sorted(groups, key=sorted)
+
+
+def uniform(rng: np.random.Generator, shape: Shape, most: int) -> Array:
+    """Whole numbers from 0 to `most`, which may be longer than NumPy's own."""
+    steps = min(most, 2**32)
+    drawn = rng.integers(0, steps + 1, shape)
+    return drawn if steps == most else drawn.astype(object) * most // steps

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import ceil, prod
 
 from cxsearch.discovery import instances
 from cxsearch.errors import InputError, choice
@@ -26,6 +26,7 @@ CLASSES = {
     name: c for name, c in _FOUND.items() if not (c.takes_parameters or isinstance(c, StructuredClass))
 }
 """Those that a game's tables alone decide, by name, narrowest first."""
+FINEST = 6
 
 
 def parse_class(name: object, basis: RuleLike = None, utility: RuleLike = None) -> GameClass:
@@ -126,6 +127,16 @@ class Space:
     @property
     def profiles(self) -> int:
         return prod(self.shape)
+
+    def grid(self, fineness: int) -> int:
+        """A unit for `sample` that holds ε. `fineness` is from 1 to `FINEST`."""
+        return fineness * (self.epsilon.denominator if self.epsilon else 2)
+
+    def reaches(self, unit: int) -> list[int]:
+        """The reaches that are worth a `sample`, the likeliest to matter first."""
+        # A proxy changes a best reply only where the free part of the payoffs varies about as little as ε.
+        near = min(unit, ceil((self.epsilon or 1) * unit))
+        return [near, near // 2, 2 * near, unit]
 
     def sample(self, unit: int, reach: int, draw: Draw) -> Game:
         """A game that is meant to be a member, with payoffs in steps of about 1/`unit`; see `Draws`.

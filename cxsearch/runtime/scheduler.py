@@ -47,7 +47,7 @@ class Scheduler:
         self._wind_down()
 
     def _start(self, lanes: list[Lane]) -> None:
-        for lane in sorted(lanes, key=lambda lane: (lane.delay + lane.spent) / lane.share):
+        for lane in sorted(lanes, key=lambda lane: (lane.delay + lane.spent) / (lane.share * lane.weight)):
             if len(self._running) >= self.workers.jobs or self.budget.spent:
                 return
             if not lane.task:

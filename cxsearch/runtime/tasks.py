@@ -36,6 +36,8 @@ class Lane:
     share: float = 1
     delay: float = 0
     """Added to what it has spent when lanes are ranked, so that quicker engines start first."""
+    weight: float = 1
+    """A factor on `share` for whoever borrows the lane, since its engine may change the share itself."""
     spent: float = 0
     task: Task | None = None
     busy: bool = False

@@ -79,7 +79,7 @@ class Campaign:
         quiet = replace(settings, progress=lambda message: None, cross_check=False, queries=None)
         for k, question in enumerate((yield Task(stand_ins, (self.question,), _BORROWING_WORK)) or (), 1):
             for lane in Campaign(question, replace(resources, settings=quiet), listener=self.borrow).lanes:
-                lane.share, lane.delay = lane.share * 2 / k**2, max(lane.delay, 0) + _STAND_IN_DELAY
+                lane.weight, lane.delay = 2 / k**2, max(lane.delay, 0) + _STAND_IN_DELAY
                 self.lanes.append(lane)
 
     def borrow(self, source: "Campaign", found: Found) -> None:

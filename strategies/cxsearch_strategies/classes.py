@@ -1,18 +1,19 @@
 """Strategies for the classes of games."""
 
 from collections.abc import Iterable
-from math import ceil, prod
+from math import prod
 
 import numpy as np
 from hypothesis import strategies as st
 
 from cxsearch.games.classes.submodular import Submodular
+from cxsearch.games.draws import uniform
 from cxsearch.games.exact import Array, Number
 from cxsearch.games.game import Game
 from cxsearch.games.game_class import GameClass
 from cxsearch.games.links import HideLike, parse_hide, parse_links, players_named
 from cxsearch.games.shapes import Shape, ShapeLike
-from cxsearch.games.space import Space, parse_class, parse_epsilon
+from cxsearch.games.space import FINEST, Space, parse_class, parse_epsilon
 from cxsearch.games.structures.rules import RuleLike
 from cxsearch.kernels.dispatch import warm_up
 from cxsearch_strategies.sizes import shapes
@@ -39,20 +40,16 @@ def up_to(most: int) -> st.SearchStrategy[int]:
 @st.composite
 def candidates(draw: st.DrawFn, space: Space) -> Game:
     """Games meant for one space, on a coarse grid that holds ε, so that ties and equalities are common."""
-    fineness = draw(st.integers(1, 6))
-    unit = fineness * (space.epsilon.denominator if space.epsilon else 2)
-    # A proxy changes a best reply only where the free part of the payoffs varies about as little as ε.
-    near = min(unit, ceil((space.epsilon or 1) * unit))
-    reach = draw(st.sampled_from([near, near // 2, 2 * near, unit]))
+    unit = space.grid(draw(st.integers(1, FINEST)))
+    reach = draw(st.sampled_from(space.reaches(unit)))
 
     def table(shape: Shape, most: int) -> Array:
         size = prod(shape)
         if space.profiles * (space.players + 1) <= _MOST_DRAWS:
             entries = draw(st.lists(up_to(most), min_size=size, max_size=size))
             return np.array(entries, object).reshape(shape)
-        seed, steps = draw(up_to(2**32)), min(most, 2**32)
-        drawn = np.random.default_rng(seed).integers(0, steps + 1 if seed else 1, shape)
-        return drawn if steps == most else drawn.astype(object) * most // steps
+        seed = draw(up_to(2**32))
+        return uniform(np.random.default_rng(seed), shape, most if seed else 0)
 
     return space.sample(unit, reach, table)
 
