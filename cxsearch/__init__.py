@@ -46,9 +46,11 @@ if TYPE_CHECKING:
     from cxsearch.games.rounding import RoundingWarning as RoundingWarning
     from cxsearch.games.space import epsilon as epsilon
     from cxsearch.games.space import in_class as in_class
+    from cxsearch.report.export import export as export
     from cxsearch.report.frontier import plot_frontier as plot_frontier
     from cxsearch.report.reply_graph import plot_best_replies as plot_best_replies
     from cxsearch.report.welfare_curve import plot_welfare as plot_welfare
+    from cxsearch.runs.rebuild import run as run
 
 _HOMES = {
     "catalog.games": "paper_game",
@@ -73,6 +75,8 @@ _HOMES = {
     "games.space": "epsilon in_class",
     "archive.recheck": "recheck",
     "archive.store": "Archive",
+    "runs.rebuild": "run",
+    "report.export": "export",
     "report.frontier": "plot_frontier",
     "report.reply_graph": "plot_best_replies",
     "report.welfare_curve": "plot_welfare",

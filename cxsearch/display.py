@@ -1,7 +1,9 @@
 """How a notebook shows a game or a result, without those knowing of the code that lays them out."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, TypeVar
+
+T = TypeVar("T")
 
 
 class Displayed:
@@ -11,3 +13,7 @@ class Displayed:
 
     def _repr_html_(self) -> str:
         return Displayed.render(self)
+
+
+class Results(tuple[T, ...], Displayed):
+    """The results of one search: a tuple, which a notebook shows as a table."""

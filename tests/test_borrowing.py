@@ -3,11 +3,11 @@
 from fractions import Fraction as F
 
 import pytest
-from rich.console import Console
 
 import cxsearch as cx
 from contract import objective
-from cxsearch.report.minima import show_table
+from cxsearch.report.minima import overview
+from cxsearch.report.terminal import plain
 from cxsearch.runtime.budget import Budget
 from cxsearch.search import campaign
 from cxsearch.search.borrowing import stand_ins
@@ -47,7 +47,5 @@ def test_the_archive_gives_its_games_of_smaller_shapes(monkeypatch):
 
 
 def test_an_unproved_value_is_not_shown_as_the_worst():
-    results, console = cx.minimize(shape="2x2", evaluator=max, work=1, save=False), Console(width=200)
-    with console.capture() as shown:
-        show_table(console, results)
-    assert "≥ 0.95ε" in shown.get() and "games that go further than this one may exist" in shown.get()
+    shown = plain([overview(cx.minimize(shape="2x2", evaluator=max, work=1, save=False))])
+    assert "≥ 0.95ε" in shown and "games that go further than this one may exist" in shown

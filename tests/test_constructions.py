@@ -151,7 +151,7 @@ def test_the_command_archives_the_block(run, archived):
     assert "findings export" in run(f"analyze {path}", 2).stderr
     assert run("findings check --prove --json").json["failed"] == 0
     run("report")
-    assert "<h2>Constructions</h2>" in Path("report.html").read_text()
+    assert ">Constructions</h2>" in Path("report.html").read_text()
 
 
 EDITS = [

@@ -252,7 +252,7 @@ def test_damaged_files_give_a_game_or_a_clear_error(name, content, data):
 
 def test_latex_has_the_papers_arrangement():
     text = render(paper_game("theorem-5", "3/5"), "latex").decode()
-    assert "{$W$ = $U_{2}$ = $U_{3}$, at $a_{3}$ = 0}" in text
+    assert "{$W = U_{2} = U_{3}$, at $a_{3} = 0$}" in text
     # Figure 1, row 1 of U₁, at e = 1/10.
     assert "Player 1 & 1 & $4/5$ & $11/10$ & $1/2$ \\\\" in text
     assert latex.escape("<b> $x_1 & %é") == r"$<$b$>$ \$x\_1 \& \%\'{e}"

@@ -201,7 +201,7 @@ def test_the_command(run, archived):
     assert run("findings check --prove --json").json["repeated"] == 1
     assert "depend on ε" in run("findings export formula", 2).stderr
     run("report")
-    assert "<h2>Formulas</h2>" in Path("report.html").read_text("utf-8")
+    assert ">Formulas</h2>" in Path("report.html").read_text("utf-8")
 
 
 def test_an_edited_formula_fails(run):

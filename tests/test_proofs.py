@@ -199,7 +199,7 @@ def test_a_better_bound_is_kept_though_the_game_is_no_better(run):
     assert (first["infimum"], second["finding"]) == (None, first["finding"])
     assert "infimum 4/5, not attained" in run("findings list").stdout
     run("report")
-    assert Path("report.html").read_text("utf-8").count("<td>infimum 4/5, not attained</td>") == 2
+    assert Path("report.html").read_text("utf-8").count("<td>infimum 4/5, not attained</td>") == 1
 
 
 def test_a_bound_is_kept_when_a_smaller_shape_holds_the_game():

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from rich.table import Table
 
 import cxsearch as cx
 from cxsearch.archive.finding import Provenance
@@ -26,9 +25,12 @@ from cxsearch.problem.question import Question, Witness
 from cxsearch.problem.results import Minimum, Verdict
 from cxsearch.problem.statement import Statement
 from cxsearch.problem.subjects import Claim, Condition, Objective
-from cxsearch.report.frontier import frontier_csv, plot_frontier
+from cxsearch.report.explanation import explain, game_part
+from cxsearch.report.frontier import plot_frontier
 from cxsearch.report.reply_graph import plot_best_replies
-from cxsearch.report.terminal import console, show_explanation, show_game
+from cxsearch.report.sections import Part, Section, table
+from cxsearch.report.spreadsheet import frontier_csv
+from cxsearch.report.terminal import show
 from cxsearch.report.welfare_curve import plot_welfare
 
 AWKWARD = ("<script>", "$x_1 & %", "=1+1", "[red]:smile:")
@@ -42,6 +44,14 @@ def question(
 ):
     objective = Objective.of("q-plus", concept, Condition.parse(where))
     return Question(objective, Space.parse(kind, shape, epsilon, hide), parse_evaluator(evaluator))
+
+
+def show_explanation(*arguments):
+    show([Part("", explain(*arguments))])
+
+
+def show_game(game):
+    show([game_part(game)])
 
 
 def tags(html):
@@ -78,7 +88,7 @@ def test_the_papers_bound_applies_only_under_its_hypotheses(options, bound):
 
 
 def test_the_explanation_tells_the_whole_story(capsys):
-    show_explanation(console(), Failure(cx.Game(welfare=GAME.welfare.tolist()), "min"))
+    show_explanation(Failure(cx.Game(welfare=GAME.welfare.tolist()), "min"))
     assert capsys.readouterr().out == (
         "Player 1 cannot see Player 2. Under min:\n"
         "  ABR before  (0, 0), W = 1\n"
@@ -97,16 +107,16 @@ def test_the_explanation_tells_the_whole_story(capsys):
 
 
 def test_families_are_explained_by_their_table_or_by_sorted_payoffs(capsys):
-    show_explanation(console(), Failure(GAME, "every", proxy=cx.reduce(GAME, "min")))
+    show_explanation(Failure(GAME, "every", proxy=cx.reduce(GAME, "min")))
     assert "one table of proxies" in capsys.readouterr().out
-    show_explanation(console(), Failure(cx.paper_game("introduction"), "every"), "ss")
+    show_explanation(Failure(cx.paper_game("introduction"), "every"), "ss")
     text = capsys.readouterr().out
     assert "{1/29, 10/29}*" in text and "Ũ" not in text
 
 
 def test_a_large_game_is_summarised(capsys):
-    show_game(console(), game := cx.paper_game("theorem-5"))
-    show_explanation(console(), Failure(game, "mean"))
+    show_game(game := cx.paper_game("theorem-5"))
+    show_explanation(Failure(game, "mean"))
     text = capsys.readouterr().out
     assert len(text.splitlines()) < 25 and "8,586 profiles" in text and "(53, 0, 52)  W = 1/10" in text
 
@@ -114,24 +124,23 @@ def test_a_large_game_is_summarised(capsys):
 def test_of_many_matrices_only_those_that_changed_are_set_side_by_side(capsys):
     w = np.ones((2, 2, 12), int)
     w[..., 7] = [[5, 0], [3, 3]]
-    show_explanation(console(), Failure(cx.Game(welfare=w), "min"))
+    show_explanation(Failure(cx.Game(welfare=w), "min"))
     text = capsys.readouterr().out
     assert "in 1 of 12 matrices" in text and re.findall("a₃ = ([0-9]+)", text) == ["7", "7"]
 
 
 def test_a_narrow_terminal_cuts_no_number(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "12")
-    long, table = Fraction(3**50, 7**40), Table("one", "two")
-    table.add_row(str(long), str(1 - long))
-    console().print(table)
-    show_game(console(), cx.Game(welfare=[[1, long], [1 - long, 0]]))
+    long = Fraction(3**50, 7**40)
+    show([Part("", [table([("one", "two"), (str(long), str(1 - long))])])])
+    show_game(cx.Game(welfare=[[1, long], [1 - long, 0]]))
     text = capsys.readouterr().out
     assert text.count(str(long)) == text.count(str(1 - long)) == 2
 
 
 def test_labels_stay_text_in_the_terminal(capsys):
-    show_game(console(), GAME)
-    console().print("[bold]\x1b]0;title")
+    show_game(GAME)
+    show([Part("\x1b]0;title", [Section("[bold]\x1b]0;title", [["\x1b]0;title"]])])])
     text = capsys.readouterr().out
     assert all(label in text for label in (*AWKWARD, "[bold]")) and "\x1b" not in text
 
@@ -143,7 +152,7 @@ def test_labels_stay_text_in_a_notebook():
     for shown in (GAME, minimum, verdict, analyze(GAME, beta=1)):
         html = shown._repr_html_()
         assert "script" not in dict(tags(html)) and all(label in unescape(html) for label in AWKWARD)
-    assert "<td>attained</td><td>no</td>" in minimum._repr_html_()
+    assert "<th>attained</th>" in (html := minimum._repr_html_()) and "<td>no</td>" in html
     assert "none found" in Minimum(question=asked)._repr_html_()
 
 
@@ -172,9 +181,7 @@ def test_pictures_name_what_they_show():
     assert all(word in unescape(Path("beta.svg").read_text()) for word in ("nominal", "min", "$x_1 & % $"))
     shapes = ("2x2", "2x2x2")
     plot_frontier([Minimum(question=question(shape=s), bound=Fraction(1, 2)) for s in shapes], "f.svg")
-    assert all(
-        word in Path("f.svg").read_text() for word in ("Theorem 13", "proved lower bound", "2×2×2 (8)")
-    )
+    assert all(word in Path("f.svg").read_text() for word in ("Theorem 13", "proved bound", "2×2×2 (8)"))
     plot_best_replies(Failure(cx.paper_game("theorem-5"), "every"), "large.svg")
     assert "of 8,586 shown" in Path("large.svg").read_text()
     plot_best_replies(Failure(cx.Game(welfare=np.zeros((9, 9), int)), "max"), "flat.svg")
@@ -200,7 +207,7 @@ def test_the_report_is_one_file_whose_commands_work():
     addresses = [a[key] for _, a in found for key in ("src", "href") if key in a]
     anchors = {f"#{a['id']}" for _, a in found if "id" in a}
     assert "script" not in dict(found) and all(x in anchors or x.startswith("data:") for x in addresses)
-    assert html.count("<img") == 3 and "<td>refuted</td>" in html
+    assert html.count("<img") == 2 and "Counterexamples (1)" in html and "Comparisons" not in html
     commands = [shlex.split(unescape(command)) for command in re.findall("<pre>(.*)</pre>", html)]
     assert [CliRunner().invoke(main, words[1:]).exit_code for words in commands] == [0, 0]
 
@@ -219,3 +226,23 @@ def test_the_report_needs_an_archive_and_never_overwrites_it():
     assert "no archive" in report().stderr
     before = (path := archived()[0]).read_bytes()
     assert report("--out", str(path)).exit_code == 2 and path.read_bytes() == before
+
+
+def test_the_report_leads_with_theorems_and_takes_the_filters_of_the_list(run):
+    shipped = Path(__file__).parents[1] / "findings"
+    filters = (
+        f"--findings {shipped} --class identical --evaluator max --rule logit --failure last-seen --json"
+    )
+    listed = run(f"findings list {filters}").json["findings"]
+    assert run(f"report {filters}").json["findings"] == len(listed) > 0
+    html = Path("report.html").read_text(encoding="utf-8")
+    assert re.findall("<h3>(.*)</h3>", html)[-len(listed) :] == [finding["id"] for finding in listed]
+    headings = re.findall("<h2[^>]*>(.*)</h2>", html)
+    assert (headings[0], headings[-2:]) == ("Formulas", ["Comparisons", "Each finding in full"])
+    assert "19/20*\u00a0(5ε)" in html and "failure last-seen" in html
+
+
+def test_a_notebook_shows_the_results_of_a_search_as_one_table():
+    results = cx.minimize(shape="2x2", evaluator=["max", "min"], jobs=1, save=False)
+    assert isinstance(results, tuple) and results._repr_html_().count("<td>9/10</td>") == 4
+    assert "best reply" in results[0]._repr_html_() and "best reply" not in results._repr_html_()

@@ -19,7 +19,7 @@ E = TypeVar("E", bound=Entry)
 COLUMNS = ("subject", "class", "evaluator", "links", "shape", "epsilon", "value")
 
 _MARK = "<!-- Written by `cxsearch findings index`. Run it again instead of editing. -->"
-_SECTIONS = {
+SECTIONS = {
     "formula": "Formulas",
     "construction": "Constructions",
     "certificate": "Prices of anarchy, for all shapes",
@@ -95,7 +95,7 @@ def markdown(findings: Sequence[Entry]) -> str:
         columns, rows = table(kind, findings)
         if rows:
             body = [columns, ["---"] * len(columns), *(_linked(*row) for row in rows)]
-            lines += ["", f"## {_SECTIONS[kind]}", "", *(f"| {' | '.join(row)} |" for row in body)]
+            lines += ["", f"## {SECTIONS[kind]}", "", *(f"| {' | '.join(row)} |" for row in body)]
     return "\n".join(lines) + "\n"
 
 

@@ -20,6 +20,7 @@ _COMMANDS = (
     "hunt",
     "verify",
     "frontier",
+    "run",
     "generate",
     "analyze",
     "findings",

@@ -1,9 +1,8 @@
 """`cxsearch analyze`: one game, and what a failure does to it."""
 
-import os
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,9 +19,6 @@ from cxsearch.cli.common import (
 )
 from cxsearch.cli.games import costs_option, keep_digits_option, read_game
 from cxsearch.errors import InputError
-
-if TYPE_CHECKING:
-    from cxsearch.commands.analyze import Analysis
 
 _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "metavar": "FILE"}
 
@@ -48,7 +44,10 @@ _FILE: dict[str, Any] = {"type": click.Path(dir_okay=False, path_type=Path), "me
 )
 @click.option("--drop", metavar="P", help="With --beta, the chance that a link is down. [default: 1/2]")
 @click.option(
-    "--out", multiple=True, help="Write the game as .json, .nfg, .npz or .tex; repeat for several.", **_FILE
+    "--out",
+    multiple=True,
+    help="Write the game as .json, .nfg or .npz, or with its explanation as .tex; repeat for several.",
+    **_FILE,
 )
 @click.option(
     "--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by the ending of --out]"
@@ -82,17 +81,20 @@ def analyze(
     """Show what a failure does to one game, and why.
 
     GAME is a file (.json, .nfg, .npz, .mat or .csv), a finding's path or id, or one of the paper's
-    games: theorem-5,
-    theorem-10 or introduction. A finding brings its own links, rule and kind of failure.
+    games: theorem-5, theorem-10 or introduction. A finding brings its own links, rule and kind of failure.
     """
     from cxsearch.commands import analyze as analysis
     from cxsearch.concepts.registry import parse_concept
-    from cxsearch.formats.outputs import check_output
-    from cxsearch.formats.write import SUFFIXES, format_of, save
+    from cxsearch.formats.atomic import write_atomically
+    from cxsearch.formats.outputs import check_output, refuse_twice
+    from cxsearch.formats.write import SUFFIXES, caveat, format_of, render
     from cxsearch.games.space import parse_epsilon
     from cxsearch.games.structures.resources import Resources
-    from cxsearch.report import resource_picture
+    from cxsearch.report import resource_picture, terminal
+    from cxsearch.report.explanation import game_part
     from cxsearch.report.figure import picture_format
+    from cxsearch.report.overview import account
+    from cxsearch.report.paper import explained_latex
     from cxsearch.report.reply_graph import plot_best_replies
     from cxsearch.report.welfare_curve import plot_welfare
 
@@ -107,7 +109,9 @@ def analyze(
     for path in pictures:
         check_output(path)
     game, stored, origin = read_game(source, epsilon, welfare, findings, keep_digits, costs)
-    _check_targets([*out, *pictures], origin)
+    refuse_twice([*out, *pictures])
+    for path in (path for path in (*out, *pictures) if origin and path.exists() and path.samefile(origin)):
+        raise InputError(f"{path} is the game's own file; name another, so that the original is kept")
     if plot_resources and not isinstance(game.structure, Resources):
         raise InputError("--plot-resources needs a game that is made of resources")
     notes = []
@@ -125,11 +129,15 @@ def analyze(
     if drop is not None and not (beta or plot_beta):
         raise InputError("--drop goes with --beta or --plot-beta; the limit sets do not depend on it")
     result = analysis.analyze(game, evaluator, concept=concept, beta=beta, drop=drop, **scope)
+    explanation = cache(lambda: account(result, concept, each=bool(evaluator)))
     if not as_json:
-        _show(result, concept, explain_each=bool(evaluator))
+        terminal.show([game_part(game), *explanation()])
     written = []
     for path, format in zip(out, formats, strict=True):
-        written.append({"path": str(path), "caveat": (note := save(game, path, format))})
+        write_atomically(
+            path, explained_latex(game, explanation()) if format == "latex" else render(game, format)
+        )
+        written.append({"path": str(path), "caveat": (note := caveat(game, format))})
         warn(f"wrote {path}" + (f"; note: {note}" if note else ""))
     for path in pictures:
         if path is plot:
@@ -143,26 +151,3 @@ def analyze(
         warn(f"wrote {path}")
     if as_json:
         emit(result.to_json() | {"notes": [*game.notes, *notes], "written": written})
-
-
-def _check_targets(targets: list[Path], origin: Path | None) -> None:
-    for k, path in enumerate(targets):
-        if origin and path.exists() and path.samefile(origin):
-            raise InputError(f"{path} is the game's own file; name another, so that the original is kept")
-        if os.path.realpath(path) in map(os.path.realpath, targets[:k]):
-            raise InputError(f"{path} is named twice; give each output its own file")
-
-
-def _show(analysis: "Analysis", concept: str | None, explain_each: bool) -> None:
-    from cxsearch.report.overview import overview
-    from cxsearch.report.terminal import console, show_explanation, show_game, show_sections
-
-    out = console()
-    show_game(out, analysis.game)
-    for paragraph in overview(analysis):
-        out.print()
-        show_sections(out, paragraph)
-    for case in [replace(analysis, results=(r,)) for r in analysis.results] if explain_each else [analysis]:
-        result, about = case.worst(concept)
-        out.print()
-        show_explanation(out, result.failure, about)

@@ -3,6 +3,7 @@
 import json
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -84,6 +85,22 @@ utility_option = click.option(
     help="marginal, equal-share, optimal, valid, a list as in 1,3/7,2/7, or an expression in k. "
     "[default: marginal; equal-share for congestion]",
 )
+_FILTERS = (
+    ("--kind", "kind", "K", "Only this kind, such as formula, certificate, proof or counterexample."),
+    ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
+    ("--class", "game_class", "C", "Only this class."),
+    ("--evaluator", "evaluator", "E", "Only this evaluator."),
+    ("--concept", "concept", "C", "Only objectives and claims about pne, abr or ss."),
+    ("--rule", "rule", "R", "Only this learning rule."),
+    ("--failure", "failure", "F", "Only this kind of failure."),
+    ("--shape", "shape", "S", "Only this shape."),
+)
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, name, metavar, text in reversed(_FILTERS):
+        command = click.option(flag, name, multiple=True, metavar=metavar, help=text)(command)
+    return command
 
 
 def emit(document: Any) -> None:

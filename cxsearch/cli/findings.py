@@ -16,6 +16,7 @@ from cxsearch.cli.common import (
     emit,
     evaluator_option,
     failure_option,
+    filter_options,
     findings_option,
     hide_option,
     json_option,
@@ -30,25 +31,9 @@ from cxsearch.text import inert
 if TYPE_CHECKING:
     from cxsearch.archive.entry import Entry
 
-_FILTERS = (
-    ("--kind", "kind", "K", "Only this kind, such as formula, certificate, proof or counterexample."),
-    ("--claim", "claim", "CLAIM", "Only this claim, by name or text."),
-    ("--class", "game_class", "C", "Only this class."),
-    ("--evaluator", "evaluator", "E", "Only this evaluator."),
-    ("--concept", "concept", "C", "Only objectives and claims about pne, abr or ss."),
-    ("--rule", "rule", "R", "Only this learning rule."),
-    ("--failure", "failure", "F", "Only this kind of failure."),
-    ("--shape", "shape", "S", "Only this shape."),
-)
 _out_option = click.option(
     "--out", type=click.Path(path_type=Path), metavar="FILE", help="[default: standard output]"
 )
-
-
-def _filters(command: Callable[..., None]) -> Callable[..., None]:
-    for flag, name, metavar, text in reversed(_FILTERS):
-        command = click.option(flag, name, multiple=True, metavar=metavar, help=text)(command)
-    return command
 
 
 @click.group()
@@ -91,7 +76,7 @@ def _deliver(content: bytes, out: Path | None, as_json: bool, **about: Any) -> N
 
 
 @_subcommand("list")
-@_filters
+@filter_options
 def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
     """One line for each finding. A filter may be repeated, to allow several values."""
     from cxsearch.archive.index import COLUMNS, cells, in_order
@@ -119,7 +104,6 @@ def list_(findings: str | None, as_json: bool, **filters: Sequence[str]) -> None
 @click.argument("name", metavar="ID")
 def show(name: str, findings: str | None, as_json: bool) -> None:
     """A finding with its game and an account of the failure. Any unique part of an id will do."""
-    from cxsearch.archive.finding import Finding
     from cxsearch.archive.index import describe
     from cxsearch.archive.recheck import recheck
     from cxsearch.archive.store import Archive
@@ -131,14 +115,13 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
     if as_json:
         emit(finding.document | {"id": finding.id, "path": str(finding.path), **vars(check)})
     elif not check.differences:
-        from cxsearch.report.entries import sections_of
-        from cxsearch.report.terminal import console, show_sections
+        from cxsearch.report import terminal
+        from cxsearch.report.entries import part_of
 
         _say(*describe(finding), *(f"not checked: {note}" for note in check.unchecked))
-        if sections := sections_of(finding):
-            title = finding.game.labels.title if isinstance(finding, Finding) else ""
-            _say("", *filter(None, [title]))
-            show_sections(console(), sections)
+        if (part := part_of(finding)).sections:
+            _say("")
+            terminal.show([part])
     if check.differences:
         raise SystemExit(FOUND)
 
@@ -147,7 +130,7 @@ def show(name: str, findings: str | None, as_json: bool) -> None:
 @click.argument("names", metavar="[PATH]...", nargs=-1)
 @click.option("--prove", is_flag=True, help="Prove each archived proof and bound again.")
 @click.option("--time", metavar="SECONDS", help="With --prove, the time for each. [default: 60]")
-@_filters
+@filter_options
 def check(
     names: Sequence[str],
     prove: bool,
@@ -272,7 +255,7 @@ def _command(source: str, options: dict[str, Any]) -> str:
 @click.option("--format", "form", metavar="F", help="json, nfg, npz or latex. [default: by --out, else json]")
 @_out_option
 def export(name: str, form: str | None, out: Path | None, findings: str | None, as_json: bool) -> None:
-    """Write a finding's game for another tool or for a paper. A theorem's LaTeX is its statement."""
+    """Write a finding's game for another tool; or as LaTeX, with its explanation or its theorem."""
     from cxsearch.archive.certificate_finding import CertificateFinding
     from cxsearch.archive.construction_finding import ConstructionFinding
     from cxsearch.archive.finding import Finding
@@ -285,19 +268,19 @@ def export(name: str, form: str | None, out: Path | None, findings: str | None, 
     if form == "npz" and not out:
         raise InputError("npz is a binary format; name a file with --out")
     finding = Archive.locate(findings).find(name)
-    if not isinstance(finding, Finding | CertificateFinding | ConstructionFinding):
+    if form != "latex" and not isinstance(finding, Finding | CertificateFinding | ConstructionFinding):
         raise InputError(f"{finding.path}: {NO_SINGLE_GAME[finding.kind]}")
     if differences := recheck(finding).differences:
         warn(f"warning: {finding.path} fails its check: {differences[0]}")
-    if isinstance(finding, ConstructionFinding) and form == "latex":
-        from cxsearch.report.constructions import as_latex
+        # A damaged game may still be wanted, but a theorem that does not check must not reach a paper.
+        if not isinstance(finding, Finding):
+            raise SystemExit(FOUND)
+    if form == "latex":
+        from cxsearch.report.entries import latex_of
 
-        note, content = None, as_latex([finding.result])
-    elif isinstance(finding, CertificateFinding) and form == "latex":
-        from cxsearch.report.anarchy import theorem_latex
-
-        note, content = None, theorem_latex(finding.result)
+        note, content = None, latex_of(finding)
     else:
+        assert isinstance(finding, Finding | CertificateFinding | ConstructionFinding)
         note, content = caveat(finding.game, form), render(finding.game, form)
     if note:
         warn(f"note: {note}")

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 @failure_option
 @click.option(
     "--out",
+    "folder",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
@@ -49,7 +50,7 @@ if TYPE_CHECKING:
 )
 @searching.proof_options
 @searching.budget_options
-def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
+def generate(count: int, folder: Path, as_json: bool, **options: Any) -> None:
     """Write games of a class, distinct up to relabelling, as JSON files.
 
     Each file is named after its content, so no other game is overwritten. The exit status is 1 if the time
@@ -61,7 +62,7 @@ def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
     from cxsearch.formats.outputs import check_folder
     from cxsearch.formats.write import render
 
-    check_folder(out)
+    check_folder(folder)
     paths = []
 
     def write(game: "Game") -> None:
@@ -69,7 +70,7 @@ def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
         stem = f"game-{sha256(content).hexdigest()[:12]}"
         # A file of that name with another content has been edited, and stays.
         names = (
-            out / (f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json") for copy in itertools.count(1)
+            folder / (f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json") for copy in itertools.count(1)
         )
         paths.append(next(path for path in names if not path.exists() or path.read_bytes() == content))
         write_atomically(paths[-1], content)
@@ -78,7 +79,7 @@ def generate(count: int, out: Path, as_json: bool, **options: Any) -> None:
         if as_json:
             emit({"count": len(paths), "files": list(map(str, paths))})
         else:
-            click.echo(f"Wrote {len(paths)} game(s) to {visible(str(out))}.")
+            click.echo(f"Wrote {len(paths)} game(s) to {visible(str(folder))}.")
         if len(games) < count:
             warn(f"found {len(games)} of the {count} games asked for; allow more --time, or a larger shape")
         return FINE if len(games) == count else FOUND

@@ -11,6 +11,7 @@ from cxsearch.cli.common import FINE, FOUND, NO_PROOF, Command, emit
 @click.command(cls=Command)
 @click.argument("claim")
 @searching.claim_options
+@searching.out_option("the verdicts as .tex")
 @searching.proof_options
 @searching.budget_options
 @searching.archive_options
@@ -22,14 +23,12 @@ def hunt(claim: str, as_json: bool, require_proof: bool, **options: Any) -> None
     """
 
     def show(results: searching.Results) -> int:
-        from cxsearch.report import verdicts
-        from cxsearch.report.terminal import console
+        from cxsearch.report import terminal, verdicts
 
         if as_json:
             emit({"results": [verdicts.as_json(result) for result in results]})
         else:
-            verdicts.show_witnesses(console(), results)
-            verdicts.show_table(console(), results)
+            terminal.show([*verdicts.witnesses(results), verdicts.overview(results)])
         if any(result.verdict == "refuted" for result in results):
             return FOUND
         return NO_PROOF if require_proof and not all(result.conclusive for result in results) else FINE

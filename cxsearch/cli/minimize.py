@@ -1,25 +1,19 @@
 """`cxsearch minimize`, the main job, and `cxsearch maximize`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from cxsearch.cli import searching
-from cxsearch.cli.common import Command, emit, warn
-from cxsearch.errors import InputError
+from cxsearch.cli.common import Command, emit
 
 _options = searching.together(
     searching.scope_options,
     searching.epsilons_option,
     searching.shape_option,
     searching.players_option,
-    click.option(
-        "--plot",
-        type=click.Path(dir_okay=False, path_type=Path),
-        metavar="FILE",
-        help="Draw the witnesses' resources, as .png, .svg or .pdf.",
-    ),
+    searching.out_option("the results as .tex or .csv"),
+    searching.file_option("--plot", "Draw the values, or the witnesses' resources, as .png, .svg or .pdf."),
     click.option("--target", metavar="V", help="Stop at the first game that reaches this value."),
     searching.proof_options,
     searching.budget_options,
@@ -51,28 +45,13 @@ def maximize(**options: Any) -> None:
     _search("maximize", **options)
 
 
-def _search(name: str, as_json: bool, plot: Path | None, **options: Any) -> None:
-    if plot:
-        from cxsearch.formats.outputs import check_output
-        from cxsearch.report.figure import picture_format
-
-        picture_format(plot)
-        check_output(plot)
-        if (options["game_class"] or "").strip().lower() not in ("covering", "resource", "congestion"):
-            raise InputError("--plot draws resources, so it needs the class covering, resource or congestion")
-
+def _search(name: str, as_json: bool, **options: Any) -> None:
     def show(results: searching.Results) -> None:
-        from cxsearch.report import minima
-        from cxsearch.report.terminal import console
+        from cxsearch.report import minima, terminal
 
         if as_json:
             emit({"results": [minima.as_json(result) for result in results]})
         else:
-            minima.show_witnesses(console(), results)
-            minima.show_table(console(), results)
-        if plot:
-            from cxsearch.report.resource_picture import plot_witnesses
+            terminal.show([*minima.witnesses(results), minima.overview(results)])
 
-            warn(f"wrote {plot}" if plot_witnesses(results, plot) else f"note: no witness, so no {plot}")
-
-    searching.run(name, (), options, show, reserve=searching.PLOT_SECONDS if plot else 0)
+    searching.run(name, (), options, show)

@@ -1,11 +1,12 @@
 """`cxsearch report`: the archive as one HTML file."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from cxsearch.cli.common import FOUND, Command, emit, findings_option, json_option, warn
+from cxsearch.cli.common import FOUND, Command, emit, filter_options, findings_option, json_option, warn
 from cxsearch.errors import InputError
 
 # How every report begins. A title alone could be that of a user's own page.
@@ -21,12 +22,14 @@ _REPORT = re.compile(
     metavar="FILE.html",
     help="The file to write. [default: report.html, unless that is some other page]",
 )
+@filter_options
 @findings_option
 @json_option
-def report(out: Path | None, findings: str | None, as_json: bool) -> None:
-    """Write the archive as one self-contained HTML file.
+def report(out: Path | None, findings: str | None, as_json: bool, **filters: Sequence[str]) -> None:
+    """Write the archive as one self-contained HTML file, theorems first.
 
-    Each finding is checked again first. One that fails is named and left out, and the exit status is 1.
+    The filters are those of `findings list`. Each finding is checked again first. One that fails is
+    named and left out, and the exit status is 1.
     """
     from cxsearch.archive.store import Archive
     from cxsearch.formats.atomic import write_atomically
@@ -42,7 +45,7 @@ def report(out: Path | None, findings: str | None, as_json: bool) -> None:
     archive = Archive.locate(findings)
     if out.exists() and any(path.exists() and out.samefile(path) for path in archive.paths()):
         raise InputError(f"--out {out} is a finding of the archive; name another file")
-    written = document.report(archive)
+    written = document.report(archive, **filters)
     write_atomically(out, written.html.encode(errors="replace"))
     for problem in written.problems:
         warn(f"left out {problem}")

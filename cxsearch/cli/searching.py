@@ -2,9 +2,10 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -24,14 +25,17 @@ from cxsearch.cli.common import (
     utility_option,
     warn,
 )
-from cxsearch.errors import Interrupted
+from cxsearch.errors import CxsearchError, Interrupted
 from cxsearch.runtime import signals
 from cxsearch.runtime.budget import Budget
 
+if TYPE_CHECKING:
+    from cxsearch.report.export import Output
+
 Decorator = Callable[[Any], Any]
 Results = tuple[Any, ...]
-PLOT_SECONDS = 1
-"""For loading Matplotlib and drawing."""
+# For loading Matplotlib and drawing.
+_PLOT_SECONDS = 1
 
 
 def together(*options: Decorator) -> Decorator:
@@ -48,6 +52,16 @@ def _names(context: click.Context, option: click.Parameter, given: tuple[str, ..
     if len(pairs) < len(given):
         raise click.BadParameter("write NAME=EXPR, and each name once")
     return pairs or None
+
+
+def file_option(flag: str, help: str, multiple: bool = False) -> Decorator:
+    return click.option(
+        flag, type=click.Path(dir_okay=False, path_type=Path), multiple=multiple, metavar="FILE", help=help
+    )
+
+
+def out_option(what: str) -> Decorator:
+    return file_option("--out", f"Write {what}; repeat for several.", multiple=True)
 
 
 class_option = click.option(
@@ -133,6 +147,10 @@ proof_options = together(
         "--queries", metavar="DIR", help="Export each proof to a folder there, as SMT-LIB with a page."
     ),
 )
+worker_options = together(
+    click.option("--jobs", type=int, metavar="N", help="Tasks at once. [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler."),
+)
 time_options = together(
     click.option(
         "--time", metavar="SECONDS", help="Wall clock for the whole command. [default: 60; verify: 100]"
@@ -140,8 +158,7 @@ time_options = together(
     click.option(
         "--work", metavar="W", help="A budget in work, about a core-second each. Repeats with --jobs 1."
     ),
-    click.option("--jobs", type=int, metavar="N", help="Tasks at once. [default: all cores]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler."),
+    worker_options,
     click.option("--seed", type=int, metavar="N", help="[default: 0]"),
     json_option,
 )
@@ -159,19 +176,54 @@ archive_options = together(
 )
 
 
+def _outputs(command: str, given: dict[str, Any]) -> "list[Output]":
+    """Takes the options that name files out of `given`, and checks them."""
+    out, csv, plot = given.pop("out", ()), given.pop("csv", None), given.pop("plot", None)
+    if not (out or csv or plot):
+        return []
+    from cxsearch.report.export import Output, check_outputs
+    from cxsearch.report.figure import picture_format
+
+    outputs = list(map(Output.named, out))
+    outputs += [Output(csv, "csv")] if csv else []
+    outputs += [Output(plot, picture_format(plot))] if plot else []
+    check_outputs(command, given, outputs)
+    return outputs
+
+
+def write(outputs: "Iterable[Output]", results: Results) -> int:
+    """One file that cannot be written costs no other. Returns the exit status."""
+    status = FINE
+    for output in outputs:
+        try:
+            note = output.write(results)
+            warn(f"wrote {output.path}" + f"; note: {note}" * bool(note))
+        except (CxsearchError, OSError) as error:
+            status = report_error(error)
+    return status
+
+
+def unsaved(results: Results) -> bool:
+    """Whether any result could not be archived. It says why."""
+    problems = dict.fromkeys(filter(None, (getattr(result, "unsaved", None) for result in results)))
+    for problem in problems:
+        warn(f"error: {problem}")
+    return bool(problems)
+
+
 def run(
     name: str,
     arguments: tuple[Any, ...],
     options: dict[str, Any],
     show: Callable[[Results], int | None],
-    reserve: float = 0,
 ) -> None:
-    """Run the library's search of this name, `show` what it holds however it ends, and exit.
+    """Run the library's search of this name, `show` what it holds however it ends, write its files, and exit.
 
-    `show` may return a status, and may take `reserve` seconds. Options not given keep their defaults.
+    `show` may return a status. Options not given keep their defaults.
     """
     start, given = time.monotonic(), {key: value for key, value in options.items() if value not in (None, ())}
-    failure, status = None, FINE
+    outputs = _outputs(name, given)
+    failure, status, reserve = None, FINE, _PLOT_SECONDS * sum(output.is_picture for output in outputs)
     with signals.deferred(resend=False) as interruption:
         search = getattr(import_module("cxsearch"), name)
         try:
@@ -185,14 +237,16 @@ def run(
         try:
             # The time is up, so explaining a game must not start to compile a kernel.
             with Budget(deadline=time.monotonic()).in_force():
-                status = show(results) or FINE
+                # A closed terminal must not cost the files, nor a full disk the table.
+                try:
+                    status = show(results) or FINE
+                finally:
+                    status = write(outputs, results) or status
         except OSError:
             # A closed terminal cannot be written to, and the results are saved already.
             if not interruption.number:
                 raise
-        for problem in dict.fromkeys(filter(None, (getattr(result, "unsaved", None) for result in results))):
-            warn(f"error: {problem}")
-            status = BAD_INPUT
+        status = BAD_INPUT if unsaved(results) else status
         parts = (part for result in results for part in getattr(result, "pieces", [result]))
         if options.get("queries") and not any(getattr(x, "proof", None) and x.proof.queries for x in parts):
             warn(f"note: nothing was proved, so nothing was written to {options['queries']}")

@@ -11,6 +11,7 @@ from cxsearch.cli.common import FINE, FOUND, NO_PROOF, Command, emit
 @click.command(cls=Command)
 @click.argument("claims", nargs=-1, metavar="[CLAIM]...")
 @searching.claim_options
+@searching.out_option("the verdicts as .tex")
 @searching.proof_options
 @searching.budget_options
 @searching.archive_options
@@ -22,15 +23,13 @@ def verify(claims: tuple[str, ...], as_json: bool, require_proof: bool, **option
     """
 
     def show(results: searching.Results) -> int:
-        from cxsearch.report import verdicts
-        from cxsearch.report.terminal import console
+        from cxsearch.report import terminal, verdicts
 
         surprises = [result for result in results if not result.as_expected]
         if as_json:
             emit({"results": [verdicts.as_json(result) for result in results]})
         else:
-            verdicts.show_witnesses(console(), surprises)
-            verdicts.show_table(console(), results, expected=True)
+            terminal.show([*verdicts.witnesses(surprises), verdicts.overview(results, expected=True)])
         if surprises:
             return FOUND
         return NO_PROOF if require_proof and not all(result.conclusive for result in results) else FINE

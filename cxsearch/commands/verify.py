@@ -7,6 +7,7 @@ from math import prod
 from typing import Any, Unpack
 
 from cxsearch.catalog.statements import PAPER, ClaimLike, catalogue, group_named, in_catalogue, resolve
+from cxsearch.display import Results
 from cxsearch.errors import InputError, LimitError, ShapeError
 from cxsearch.games.evaluators import EvaluatorLike, name_of
 from cxsearch.games.exact import Number
@@ -116,7 +117,7 @@ def verify(
     verdicts = _run(plans, settings)
     # A statement of the paper need not apply to the shapes asked for: Proposition 14 needs three players.
     chosen = not claims and (asked or max_profiles or players)
-    return tuple(v for v in verdicts if not (chosen and v.verdict == "vacuous"))
+    return Results(v for v in verdicts if not (chosen and v.verdict == "vacuous"))
 
 
 def _scope(*overrides: object) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from cxsearch.errors import InputError
@@ -34,6 +34,14 @@ def check_output(path: PathLike, suffixes: Collection[str] | None = None) -> Non
     # A pipe or a device is written in place, but a file's draft needs room beside it.
     if mode is None or stat.S_ISREG(mode):
         _check_room(path, Path(os.path.realpath(path)).parent)
+
+
+def refuse_twice(paths: Iterable[PathLike]) -> None:
+    seen = set()
+    for path in paths:
+        if (place := os.path.realpath(path)) in seen:
+            raise InputError(f"{path} is named twice; give each output its own file")
+        seen.add(place)
 
 
 def check_folder(path: PathLike) -> None:

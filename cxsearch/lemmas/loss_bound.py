@@ -57,10 +57,9 @@ class LossBound(Lemma):
             elif not question.dynamics.outage.uses_proxies:
                 errors[i] = Fraction(2 * len(hidden))
             elif isinstance(f, Weighted) and f.acceptable(count):
-                weights = f.weights(count)
                 # Scaling the proxies changes no best reply, but it changes the resistances.
-                scaled = sum(weights) != 1 and path_kind(question) == "tight"
-                errors[i] = None if scaled else len(hidden) * (2 - (weights[0] + weights[-1]) / sum(weights))
+                scaled = sum(f.weights(count)) != 1 and path_kind(question) == "tight"
+                errors[i] = None if scaled else len(hidden) * sum(f.errors(count), Fraction(0))
             else:
                 errors[i] = Fraction(2 * len(hidden)) if f is Family.BOUNDED else None
         return errors

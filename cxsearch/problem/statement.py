@@ -1,6 +1,5 @@
 """A statement: a claim with its scope and the verdict expected of it, as a TOML file holds it."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cxsearch.dynamics.rules import PAPER, Dynamics
-from cxsearch.errors import InputError, brief, choice
+from cxsearch.errors import InputError, choice
+from cxsearch.formats.toml_file import keyed, let_table, listed, toml_file
 from cxsearch.games import exact
 from cxsearch.games.evaluators import MAX, Evaluator, EvaluatorLike, parse_evaluators
 from cxsearch.games.exact import Number
@@ -123,42 +123,19 @@ class Statement:
 
 
 def load_statement(path: Path) -> Statement:
-    try:
-        # Floats stay text, so that 0.1 is the decimal as written.
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=lambda s: s.replace("_", ""))
+    with toml_file(path) as table:
         return _statement(table, path.stem)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _keys(table: Any, known: tuple[str, ...], what: str) -> dict[str, Any]:
-    if not isinstance(table, Mapping):
-        raise InputError(f"{what} must be a table, not {brief(table)}")
-    keys = [choice("key", _SINGULAR.get(key.lower(), key), known) for key in table]
-    if twice := [key for key in keys if keys.count(key) > 1]:
-        raise InputError(f"the key {twice[0]!r} is given twice")
-    return dict(zip(keys, table.values(), strict=True))
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _statement(given: Mapping[str, Any], stem: str) -> Statement:
-    table = _keys(given, _KEYS, "the file")
+    table = keyed(given, _KEYS, "the file", _SINGULAR)
     if ("claim" in table) == ("exists" in table):
         raise InputError("give exactly one of the keys 'claim' and 'exists'")
-    if not isinstance(let := table.get("let", {}), dict):
-        raise InputError('let must be a table, as in let = { k = "profiles + 1" }')
-    let = {name: str(text) for name, text in let.items()}
+    let = let_table(table.get("let", {}))
     test, assume = table.get("claim", table.get("exists")), table.get("assume")
     name = str(table.get("name", stem))
     claim = Claim(Condition.parse(test, let), Condition.parse(assume, let), "exists" in table, name)
-    hide, evaluators = table.get("hide", "1:2"), _listed(table.get("evaluators", []))
+    hide, evaluators = table.get("hide", "1:2"), listed(table.get("evaluators", []))
     if "players" in table and "shapes" in table:
         raise InputError("give shapes, or players for all shapes, but not both")
     dynamics = PAPER.given(table.get("rule"), table.get("failure"))
@@ -169,11 +146,11 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
         parse_evaluators(evaluators, ()),
         parse_hide(hide),
         parse_epsilon(table.get("epsilon")),
-        parse_shapes(_listed(table.get("shapes", []))),
+        parse_shapes(listed(table.get("shapes", []))),
         choice("expectation", table.get("expect", "holds"), ("holds", "fails")),
         str(table.get("description", "")),
         _construction(table["construction"], claim, let) if "construction" in table else None,
-        tuple(map(str, _listed(table.get("without", [])))),
+        tuple(map(str, listed(table.get("without", [])))),
         parse_coupling(table.get("coupling")),
         parse_players(table.get("players")),
         dynamics,
@@ -181,8 +158,8 @@ def _statement(given: Mapping[str, Any], stem: str) -> Statement:
 
 
 def _construction(given: Any, claim: Claim, let: Mapping[str, str]) -> Construction:
-    table = _keys(given, ("game", "vary", "values", "parameter"), "construction")
+    table = keyed(given, ("game", "vary", "values", "parameter"), "construction")
     if not claim.exists or not {"game", "values"} <= set(table) or str(table.get("vary")) not in let:
         raise InputError("a construction goes with 'exists', and needs game, values and vary (a let name)")
-    values = tuple(exact.rational(value, "construction value") for value in _listed(table["values"]))
+    values = tuple(exact.rational(value, "construction value") for value in listed(table["values"]))
     return Construction(str(table["game"]), table["vary"], values, str(table.get("parameter", table["vary"])))

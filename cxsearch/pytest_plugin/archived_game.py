@@ -15,7 +15,6 @@ import cxsearch
 from cxsearch.errors import CxsearchError, InputError, whole_number
 from cxsearch.pytest_plugin.options import Options
 from cxsearch.pytest_plugin.summary import Summary
-from cxsearch.pytest_plugin.text import rendered
 from cxsearch.text import inert
 
 if TYPE_CHECKING:
@@ -82,9 +81,10 @@ class ArchivedGames:
         if outcome.excinfo or (game := self._argument(item)) is None:
             return
         if (report := outcome.get_result()).failed and isinstance(game, cxsearch.Game):
-            from cxsearch.report.terminal import show_game
+            from cxsearch.report.explanation import game_part
+            from cxsearch.report.terminal import plain
 
-            report.sections.append((_NAME, rendered(lambda console: show_game(console, game))))
+            report.sections.append((_NAME, plain([game_part(game)])))
 
 
 def _provided(metafunc: pytest.Metafunc) -> bool:

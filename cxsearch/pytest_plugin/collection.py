@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cxsearch.pytest_plugin.items import ClaimFile, FindingFile
+from cxsearch.pytest_plugin.items import FindingFile, TomlFile
 from cxsearch.pytest_plugin.options import Options
 from cxsearch.pytest_plugin.recognition import Kind, recognise
 from cxsearch.pytest_plugin.summary import Summary
@@ -19,12 +19,11 @@ class Collection:
         self.declared = set(map(os.path.realpath, options.configured_claims + options.requested_claims))
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        declared = self.declared and os.path.realpath(file_path) in self.declared
-        kind = Kind.CLAIM if declared else recognise(file_path)
+        kind = recognise(file_path, bool(self.declared) and os.path.realpath(file_path) in self.declared)
         if kind is Kind.FINDING:
             return FindingFile.from_parent(parent, path=file_path, options=self.options)
-        if kind is Kind.CLAIM or (kind and parent.session.isinitpath(file_path)):
-            return ClaimFile.from_parent(parent, path=file_path, options=self.options, summary=self.summary)
+        if kind in (Kind.CLAIM, Kind.RUN) or (kind and parent.session.isinitpath(file_path)):
+            return TomlFile.from_parent(parent, path=file_path, options=self.options, summary=self.summary)
         # Pytest also shows us the neighbours of a file that it was asked for.
         if kind and _within(file_path, self._paths(parent.config.args)):
             self.summary.note(f"{file_path} was not run; if it is a claim, name it in cxsearch_claims")
@@ -34,13 +33,13 @@ class Collection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         """Add the declared claims that `testpaths` or `norecursedirs` kept pytest from reaching."""
-        reached = {os.path.realpath(item.path) for item in items if isinstance(item.parent, ClaimFile)}
+        reached = {os.path.realpath(item.path) for item in items if isinstance(item.parent, TomlFile)}
         for path in self._wanted(session.config):
             if (real := os.path.realpath(path)) not in reached:
                 reached.add(real)
                 root = session.config.rootpath
                 name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-                file = ClaimFile.from_parent(
+                file = TomlFile.from_parent(
                     session, path=path, nodeid=name, options=self.options, summary=self.summary
                 )
                 items.extend(session.genitems(file))

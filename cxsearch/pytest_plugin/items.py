@@ -1,4 +1,4 @@
-"""A finding as a test, and a claim as a test."""
+"""A finding, a claim and a run, each as a test."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,8 +9,8 @@ import pytest
 import cxsearch
 from cxsearch.errors import CxsearchError
 from cxsearch.pytest_plugin.options import Options
+from cxsearch.pytest_plugin.recognition import Kind, recognise
 from cxsearch.pytest_plugin.summary import NOT_CHECKED, NOT_PROVED, OUTCOME, Outcome, Summary
-from cxsearch.pytest_plugin.text import rendered
 from cxsearch.text import inert, visible
 
 if TYPE_CHECKING:
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 
 class _Item(pytest.Item):
-    def __init__(self, **keywords: Any) -> None:
+    def __init__(self, *, options: Options, **keywords: Any) -> None:
         super().__init__(**keywords)
+        self.options = options
         self.add_marker("cxsearch")
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -35,10 +36,6 @@ class _Item(pytest.Item):
 
 
 class FindingItem(_Item):
-    def __init__(self, *, options: Options, **keywords: Any) -> None:
-        super().__init__(**keywords)
-        self.options = options
-
     def runtest(self) -> None:
         from cxsearch.archive.entry import PROVED_KINDS
         from cxsearch.archive.recheck import recheck
@@ -60,10 +57,26 @@ class FindingItem(_Item):
             self.record(Outcome.CHECKED_IN_PART if check.unchecked else Outcome.CHECKED)
 
 
+class RunItem(_Item):
+    def runtest(self) -> None:
+        from cxsearch.runs.run_file import load_run
+
+        if not (stated := load_run(self.path)).expected:
+            raise CxsearchError(
+                "it expects nothing, so nothing was tested; `cxsearch run --record` adds the numbers"
+            )
+        given: dict[str, Any] = (
+            {} if self.options.given_seconds is None else {"time": self.options.given_seconds}
+        )
+        if differences := cxsearch.run(stated, save=False, **given).differences:
+            raise CxsearchError("\n".join(differences))
+        self.record(Outcome.AS_EXPECTED)
+
+
 class ClaimItem(_Item):
-    def __init__(self, *, options: Options, summary: Summary, **keywords: Any) -> None:
+    def __init__(self, *, summary: Summary, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.options, self.summary = options, summary
+        self.summary = summary
 
     def runtest(self) -> None:
         options = self.options
@@ -113,11 +126,10 @@ def _extent(verdict: "Verdict") -> str:
 
 
 def _account(verdicts: Sequence["Verdict"]) -> str:
-    from cxsearch.report.verdicts import show_table, show_witnesses
+    from cxsearch.report.terminal import plain
+    from cxsearch.report.verdicts import overview, witnesses
 
-    witnesses = rendered(lambda console: show_witnesses(console, verdicts))
-    table = rendered(lambda console: show_table(console, verdicts))
-    return "\n\n".join(filter(None, [witnesses, table]))
+    return plain([*witnesses(verdicts), overview(verdicts)])
 
 
 class FindingFile(pytest.File):
@@ -129,10 +141,13 @@ class FindingFile(pytest.File):
         yield FindingItem.from_parent(self, name="finding", options=self.options)
 
 
-class ClaimFile(pytest.File):
+class TomlFile(pytest.File):
     def __init__(self, *, options: Options, summary: Summary, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.options, self.summary = options, summary
 
     def collect(self) -> Iterator[pytest.Item]:
-        yield ClaimItem.from_parent(self, name="claim", options=self.options, summary=self.summary)
+        if recognise(self.path, declared=True) is Kind.RUN:
+            yield RunItem.from_parent(self, name="run", options=self.options)
+        else:
+            yield ClaimItem.from_parent(self, name="claim", options=self.options, summary=self.summary)

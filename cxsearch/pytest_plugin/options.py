@@ -39,7 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--cxsearch-time",
         type=float,
         metavar="SECONDS",
-        help=f"time for each claim (default: {_SECONDS}) or archived proof ({_PROOF_SECONDS})",
+        help=f"time for each claim (default: {_SECONDS}), archived proof ({_PROOF_SECONDS}) or run (its own)",
     )
     group.addoption(
         "--cxsearch-require-proof",
@@ -50,7 +50,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--cxsearch-prove", action="store_true", default=None, help="prove each archived proof again"
     )
-    parser.addini("cxsearch_claims", "claim files, and folders in which every .toml is a claim", type="args")
+    parser.addini(
+        "cxsearch_claims", "claim and run files, and folders in which every .toml is one", type="args"
+    )
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,7 @@ class Options:
     configured_claims: tuple[Path, ...]
     requested_claims: tuple[Path, ...]
     findings: Path | None
-    seconds: float
-    proof_seconds: float
+    given_seconds: float | None
     require_proof: bool
     prove: bool
 
@@ -72,8 +73,7 @@ class Options:
         findings = None if given.cxsearch_findings is None else start / given.cxsearch_findings
         if findings and not os.path.isdir(findings):
             _refuse(f"--cxsearch-findings: {findings} is not a folder; name an archive that exists")
-        seconds = _SECONDS if given.cxsearch_time is None else given.cxsearch_time
-        if not 0 < seconds < inf:
+        if (seconds := given.cxsearch_time) is not None and not 0 < seconds < inf:
             _refuse(f"--cxsearch-time {seconds:g}: give a number of seconds above 0")
         return cls(
             start,
@@ -81,10 +81,17 @@ class Options:
             tuple(_claims("--cxsearch-claims", start, given.cxsearch_claims or ())),
             findings,
             seconds,
-            given.cxsearch_time or _PROOF_SECONDS,
             bool(given.cxsearch_require_proof),
             bool(given.cxsearch_prove),
         )
+
+    @property
+    def seconds(self) -> float:
+        return self.given_seconds or _SECONDS
+
+    @property
+    def proof_seconds(self) -> float:
+        return self.given_seconds or _PROOF_SECONDS
 
     @cached_property
     def archive(self) -> Archive:

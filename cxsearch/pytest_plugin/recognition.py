@@ -58,6 +58,8 @@ _OTHER_KEYS = (
     "without",
     "coupling",
 )
+_SEARCHES = ("minimize", "maximize", "frontier", "formula", "construct")
+_RUN_KEYS = ("expect", "evaluators", "epsilon", "concept", "hide")
 _TABLE = re.compile(r"^[ \t]*\[+(?!let\])[\w.\- \"']+\]", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[=:](?!=)", re.MULTILINE)
 
@@ -65,26 +67,42 @@ _KEY = re.compile(r"^[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[=:](?!=)", re.MULTILINE)
 class Kind(Enum):
     FINDING = auto()
     CLAIM = auto()
+    RUN = auto()
     DOUBTFUL = auto()
     """Reads as a claim, but in words that others use too, as in `claim = "eps > 1"`."""
 
 
-def recognise(path: Path) -> Kind | None:
+def recognise(path: Path, declared: bool = False) -> Kind | None:
+    """A `declared` file is ours for sure: a run if it has that key, and else a claim."""
+    if declared:
+        return Kind.RUN if "run" in map(str.lower, _entries(_head(path))) else Kind.CLAIM
     suffix = path.suffix.lower()
     if suffix not in (".json", ".toml") or path.name in CONFIGURATION:
         return None
     # The name that the archive gave it outlasts any damage to the content.
     if _FINDING_NAME.fullmatch(path.name):
         return Kind.FINDING
-    try:
-        with path.open("rb") as file:
-            head = file.read(_HEAD)
-    except OSError:
-        return None
+    head = _head(path)
     if suffix == ".json":
         return Kind.FINDING if _is_finding(head) else None
-    kind = _claim_kind(_entries(head))
+    if _is_run(entries := _entries(head)):
+        return Kind.RUN
+    kind = _claim_kind(entries)
     return Kind.CLAIM if kind and path.parent.name == "claims" else kind
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_HEAD)
+    except OSError:
+        return b""
+
+
+def _is_run(entries: dict[str, Any]) -> bool:
+    """Other tools have a key `run` too, so it must name a search, and another key must be one of ours."""
+    named = (str(value).strip().lower() for key, value in entries.items() if key.lower() == "run")
+    return any(name in _SEARCHES for name in named) and any(_meant(key, _RUN_KEYS) for key in entries)
 
 
 def _is_finding(head: bytes) -> bool:

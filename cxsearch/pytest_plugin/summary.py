@@ -25,10 +25,12 @@ class Outcome(Enum):
     CHECKED_IN_PART = "checked in part"
     REPEATED = "proved again"
     NOT_REPEATED = "not repeated"
+    AS_EXPECTED = "as expected"
 
 
 _GROUPS = {
     "claims": (Outcome.PROVED, Outcome.SETTLED, Outcome.UNPROVED),
+    "runs": (Outcome.AS_EXPECTED,),
     "findings": (Outcome.CHECKED, Outcome.CHECKED_IN_PART),
     "proofs": (Outcome.REPEATED, Outcome.NOT_REPEATED),
 }

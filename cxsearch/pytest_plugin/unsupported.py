@@ -24,6 +24,6 @@ def stand_down(config: pytest.Config) -> None:
 
 class _Refusal:
     def pytest_collect_file(self, path: PathLike[str]) -> None:
-        if recognise(Path(path)) in (Kind.CLAIM, Kind.FINDING):
+        if recognise(Path(path)) in (Kind.CLAIM, Kind.RUN, Kind.FINDING):
             message = f"{path}: cxsearch {_NEEDS}, or pass -p no:cxsearch"
             raise pytest.Collector.CollectError(inert(message))

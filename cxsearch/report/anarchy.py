@@ -3,15 +3,15 @@
 from typing import Any
 
 from cxsearch.archive.certificate_finding import price_json
-from cxsearch.formats import latex
 from cxsearch.games.classes.resource import ResourceClass
 from cxsearch.games.structures.resources import Resources
 from cxsearch.games.structures.rules import OPTIMAL
 from cxsearch.problem.anarchy import Price
 from cxsearch.problem.question import Question
-from cxsearch.problem.results import Extremum, Result
+from cxsearch.problem.results import Result
 from cxsearch.proofs.anarchy import wording
-from cxsearch.report.explanation import Section, structure_sections
+from cxsearch.report.explanation import structure_sections
+from cxsearch.report.sections import Section
 
 _SHOWN_STEPS = 60
 
@@ -34,13 +34,19 @@ def as_json(result: Result) -> dict[str, Any]:
 def sections(question: Question, price: Price) -> list[Section]:
     found = [Section(f"{wording.setting(question, price)} {wording.conclusion(price)}")]
     if _is_designed(question):
-        found.append(Section(wording.optimality(price), tuple((line,) for line in wording.rule(price))))
+        found.append(
+            Section(wording.optimality(price), [(line,) for line in wording.rule(price)], formulas=True)
+        )
     if inequality := wording.inequality(price):
         steps = [(f"{step.multiplier} ×", wording.step_text(step)) for step in price.steps]
         if len(steps) > _SHOWN_STEPS:
             steps[_SHOWN_STEPS:] = [("…", f"{len(steps) - _SHOWN_STEPS:,} more, which the finding lists")]
         found.append(
-            Section("For all profiles a and a*:", ((inequality,), (f"with {wording.multipliers(price)}",)))
+            Section(
+                "For all profiles a and a*:",
+                ((inequality,), (f"with {wording.multipliers(price)}",)),
+                formulas=True,
+            )
         )
         found.append(Section(wording.reason(price), tuple(steps)))
     return found + tight_game(price)
@@ -55,17 +61,3 @@ def tight_game(price: Price) -> list[Section]:
     )
     more = " A small resource that is always used makes the ratio defined, and as great as one likes."
     return [*structure_sections(price.structure), Section(heading + more * (price.value is None))]
-
-
-def theorem_latex(result: Extremum) -> bytes:
-    assert result.price is not None
-    parts = []
-    for section in sections(result.question, result.price):
-        parts.append(latex.sentence(section.heading))
-        if section.rows and len(section.rows[0]) == 1:
-            parts += [latex.formula(line) for (line,) in section.rows]
-        else:
-            parts.append(
-                latex.listing(section.rows, headed=not section.rows or "×" not in section.rows[0][0])
-            )
-    return latex.document(parts)

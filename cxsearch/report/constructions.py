@@ -6,14 +6,14 @@ from math import prod
 from typing import Any
 
 from cxsearch.archive.construction_finding import ladder_json
-from cxsearch.formats import latex
 from cxsearch.formats.matrices import Matrix
 from cxsearch.games import exact
 from cxsearch.games.evaluators import Family
 from cxsearch.games.ladder import Column, Ladder
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.constructions import Construction
-from cxsearch.report.explanation import Section
+from cxsearch.report.sections import Part, Section, table
+from cxsearch.report.witness import kept
 from cxsearch.report.wording import decimal, scope_text, sentence, subject_text
 
 
@@ -40,8 +40,9 @@ def as_json(result: Construction) -> dict[str, Any]:
     }
 
 
-def title(result: Construction) -> str:
-    return f"{result.evaluator}: {subject_text(result.question)} over {scope_text(result.question)}"
+def part(result: Construction) -> Part:
+    title = f"{result.evaluator}: {subject_text(result.question)} over {scope_text(result.question)}"
+    return Part(title, sections(result) + kept(result))
 
 
 def sections(result: Construction) -> list[Section]:
@@ -68,19 +69,9 @@ def sections(result: Construction) -> list[Section]:
             matrices=(tuple(_matrices(ladder, ladder.block, first, ladder.peak + ladder.drop, "k")),),
         ),
         Section("The bottom:", matrices=(tuple(_matrices(ladder, ladder.bottom, first, ladder.peak, "R")),)),
-        Section(f"The shape is {_shape(ladder, period)}. For each ε that was asked for:", tuple(rows)),
+        table(rows, f"The shape is {_shape(ladder, period)}. For each ε that was asked for:"),
         *notes,
     ]
-
-
-def as_latex(results: list[Construction]) -> bytes:
-    parts = []
-    for result in results:
-        parts.append(latex.sentence(title(result)))
-        for section in sections(result):
-            parts += [latex.sentence(section.heading), latex.listing(section.rows)]
-            parts += [latex.side_by_side(group) for group in section.matrices]
-    return latex.document(parts)
 
 
 def _theorem(result: Construction, ladder: Ladder) -> str:

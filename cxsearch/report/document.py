@@ -2,32 +2,29 @@
 
 import shlex
 from base64 import b64encode
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from cxsearch.archive.certificate_finding import CertificateFinding
-from cxsearch.archive.entry import PROVED_KINDS, THEOREMS, Entry
+from cxsearch.archive.entry import KINDS, PROVED_KINDS, Entry, is_claim
 from cxsearch.archive.finding import Finding
-from cxsearch.archive.formula_finding import FormulaFinding
-from cxsearch.archive.index import COLUMNS, cells, describe, in_order, table
-from cxsearch.archive.proof_finding import ProofFinding, Shown
+from cxsearch.archive.index import SECTIONS, describe, in_order, table
 from cxsearch.archive.recheck import recheck
+from cxsearch.archive.selection import select
 from cxsearch.archive.store import Archive
-from cxsearch.catalog.bounds import paper_bound
 from cxsearch.errors import InputError
 from cxsearch.games.structures.resources import Resources
-from cxsearch.problem.question import Question
-from cxsearch.problem.results import Extremum
-from cxsearch.report.entries import concept_in, sections_of
-from cxsearch.report.explanation import Section
-from cxsearch.report.formulas import formula_picture
-from cxsearch.report.frontier import by_objective, frontier_picture
+from cxsearch.report.comparisons import comparisons
+from cxsearch.report.entries import concept_in, part_of
 from cxsearch.report.notebook import filled
 from cxsearch.report.reply_graph import reply_picture
 from cxsearch.report.resource_picture import can_draw, resource_picture
-from cxsearch.report.wording import loss_text
+from cxsearch.report.sections import Part
 from cxsearch.text import visible
 
-_VERDICTS = {"counterexample": "refuted", "witness": "witnessed"}
+# A picture takes a third of a second, which is as long as all the rest takes for twenty findings.
+MOST_PICTURES = 8
 
 
 @dataclass(frozen=True)
@@ -39,151 +36,86 @@ class Report:
 
 
 @dataclass(frozen=True)
-class _Entry:
-    anchor: str
-    heading: str
-    facts: list[str]
-    sections: list[Section]
-    pictures: list[str]
-    command: str
+class _Listing:
+    title: str
+    columns: list[str]
+    rows: list[tuple[Entry, list[str]]]
 
 
 @dataclass(frozen=True)
-class _Row:
-    anchor: str
-    cells: list[str]
+class _Article:
+    finding: Entry
+    heading: str
+    facts: list[str]
+    part: Part
+    picture: str | None
+    command: str
 
 
-def report(archive: Archive) -> Report:
+def report(archive: Archive, **filters: Sequence[str]) -> Report:
+    """The filters are those of `select`."""
     if not archive.folder.exists():
         raise InputError(f"there is no archive at {archive.folder}; name one with --findings")
     stored, problems = archive.entries()
-    checks = {finding.path: recheck(finding) for finding in stored}
-    problems += [
-        f"{path}: fails its check: {c.differences[0]}" for path, c in checks.items() if c.differences
+    checks = {finding: recheck(finding) for finding in select(stored, **filters)}
+    problems += [f"{f.path}: fails its check: {c.differences[0]}" for f, c in checks.items() if c.differences]
+    findings = in_order([finding for finding, check in checks.items() if not check.differences])
+    # Counterexamples and witnesses get the pictures first, since a theorem's own game says the least.
+    drawable = [
+        (f, draw) for f in sorted(findings, key=lambda f: not isinstance(f, Finding)) if (draw := _drawing(f))
     ]
-    findings = in_order([finding for finding in stored if not checks[finding.path].differences])
-    anchors = {finding.path: f"finding-{k}" for k, finding in enumerate(findings, 1)}
-    games = {finding.path: finding for finding in findings if isinstance(finding, Finding)}
-    bounds = _best_bounds(findings)
-    minima = [
-        _minimum(f, bounds.get(f.question)) for f in games.values() if f.kind == "objective" and f.question
-    ]
-    frontiers = [
-        (
-            title,
-            _inline(frontier_picture(_least(group), "svg")),
-            [
-                _Row(anchors[r.finding], _frontier_cells(games[r.finding], r, bounds.get(r.question)))
-                for r in group
-                if r.finding
-            ],
-        )
-        for title, group in by_objective(minima).items()
-    ]
-    tables = {kind: table(kind, findings) for kind in THEOREMS}
+    pictures = {finding: _inline(draw()) for finding, draw in drawable[:MOST_PICTURES]}
+    compared = list(comparisons(findings))
     html = filled(
         "report.html",
         problems=list(map(visible, problems)),
-        verdict_columns=[*COLUMNS[:-1], "verdict"],
-        verdicts=[
-            _Row(anchors[f.path], [*cells(f)[:-1], _VERDICTS[f.kind]])
-            for f in findings
-            if f.kind in _VERDICTS
+        filters="; ".join(
+            f"{name.removeprefix('game_')} {visible(' or '.join(values))}"
+            for name, values in filters.items()
+            if values
+        ),
+        anchors={finding: f"finding-{k}" for k, finding in enumerate(findings, 1)},
+        listings=list(_listings(findings)),
+        comparisons=[
+            (part, _inline(draw()) if k < MOST_PICTURES else None) for k, (part, draw) in enumerate(compared)
         ],
-        tables={
-            kind: (columns, [_Row(anchors[finding.path], row) for finding, row in rows])
-            for kind, (columns, rows) in tables.items()
-        },
-        frontiers=frontiers,
-        entries=[_entry(f, anchors[f.path], checks[f.path].unchecked) for f in findings],
+        articles=[_article(f, checks[f].unchecked, pictures.get(f)) for f in findings],
+        most_pictures=MOST_PICTURES if max(len(drawable), len(compared)) > MOST_PICTURES else None,
     )
     return Report(html, len(findings), tuple(problems))
 
 
-def _best_bounds(findings: list[Entry]) -> dict[Question, Shown]:
-    """For each objective and space, the most that any finding says was proved."""
-    known = [(f.question, f.shown) for f in findings if isinstance(f, Finding) and f.question and f.shown]
-    known += [
-        (f.questions[0], f.shown)
-        for f in findings
-        if isinstance(f, ProofFinding) and f.shown.lower_bound is not None
-    ]
-    return dict(
-        sorted(
-            known, key=lambda pair: (pair[1].bound, pair[1].infimum is not None, pair[1].attained is not None)
-        )
-    )
+def _listings(findings: list[Entry]) -> Iterator[_Listing]:
+    """Theorems come first."""
+    for kind in KINDS:
+        columns, rows = table(kind, findings)
+        groups = {SECTIONS[kind]: rows}
+        if kind == "proof":
+            # What a proof rests on stands in its article.
+            columns, rows = columns[:-1], [(finding, cells[:-1]) for finding, cells in rows]
+            groups = {
+                title: [row for row in rows if is_claim(row[0].document) is claimed]
+                for title, claimed in (("Proved claims", True), ("Proved worst cases", False))
+            }
+        yield from (_Listing(title, columns, own) for title, own in groups.items() if own)
 
 
-def _minimum(finding: Finding, shown: Shown | None) -> Extremum:
-    assert finding.question
-    shown = shown or Shown()
-    return Extremum.of(
-        finding.question,
-        witness=finding.witness,
-        finding=finding.path,
-        value=finding.value,
-        bound=finding.sense.signed(shown.lower_bound),
-        extremum=finding.sense.signed(shown.infimum),
-        attained=shown.attained,
-    )
+def _drawing(finding: Entry) -> Callable[[], bytes] | None:
+    made = finding.game.structure if isinstance(finding, Finding) else None
+    made = finding.price.in_whole_numbers().structure if isinstance(finding, CertificateFinding) else made
+    if isinstance(made, Resources) and can_draw(made):
+        return partial(resource_picture, [(f"links {finding.space.hide}", made)], "svg")
+    if isinstance(finding, Finding) and finding.failure.played:
+        return partial(reply_picture, finding.failure, "svg", concept_in(finding))
+    return None
 
 
-def _least(results: list[Extremum]) -> list[Extremum]:
-    """An archive keeps earlier, weaker witnesses of a question; a picture has one point for it."""
-    return list(
-        {
-            r.question: r for r in sorted(results, key=lambda r: -(r.question.sense.signed(r.value) or 0))
-        }.values()
-    )
-
-
-def _frontier_cells(finding: Finding, result: Extremum, shown: Shown | None) -> list[str]:
-    own, promised = dict(zip(COLUMNS, cells(finding), strict=True)), paper_bound(result.question)
-    paper = "" if promised is None else f"at least {promised}"
-    loss = loss_text(replace(result, extremum=None).loss) or ""
-    return [
-        own["shape"],
-        own["evaluator"],
-        own["epsilon"],
-        own["value"],
-        loss,
-        shown.text if shown else "",
-        paper,
-    ]
-
-
-def _entry(finding: Entry, anchor: str, unchecked: tuple[str, ...]) -> _Entry:
-    heading, *facts = describe(finding)
-    facts += [f"not checked: {note}" for note in unchecked]
+def _article(finding: Entry, unchecked: tuple[str, ...], picture: str | None) -> _Article:
+    heading, *facts = map(visible, [*describe(finding), *(f"not checked: {note}" for note in unchecked)])
     # A leading dash would be read as an option.
     path = f"./{finding.path}" if str(finding.path).startswith("-") else str(finding.path)
-    words, sections, pictures = ["cxsearch", "findings", "check", path], sections_of(finding), []
-    made = (
-        finding.price.in_whole_numbers().structure
-        if isinstance(finding, CertificateFinding)
-        else finding.game.structure
-        if isinstance(finding, Finding)
-        else None
-    )
-    if isinstance(made, Resources) and can_draw(made):
-        pictures.append(resource_picture([(f"links {finding.space.hide}", made)], "svg"))
-    if isinstance(finding, Finding):
-        facts += [f"game: {finding.game.labels.title}"] if finding.game.labels.title else []
-        if finding.failure.played:
-            pictures.append(reply_picture(finding.failure, "svg", concept_in(finding)))
-    elif isinstance(finding, FormulaFinding):
-        pictures.append(formula_picture([finding.result], "svg"))
-    words += ["--prove"] * (finding.kind in PROVED_KINDS)
-    return _Entry(
-        anchor,
-        visible(heading),
-        list(map(visible, facts)),
-        sections,
-        list(map(_inline, pictures)),
-        shlex.join(words),
-    )
+    check = ["cxsearch", "findings", "check", path, *["--prove"] * (finding.kind in PROVED_KINDS)]
+    return _Article(finding, heading, facts, part_of(finding), picture, shlex.join(check))
 
 
 def _inline(svg: bytes) -> str:

@@ -1,7 +1,6 @@
 """Why a failure does what it does to a game, as parts that the terminal and HTML lay out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -28,6 +27,7 @@ from cxsearch.language import tree as t
 from cxsearch.language.tree import Quotient, Solutions
 from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import failures_in, terms
+from cxsearch.report.sections import Part, Section, table
 from cxsearch.report.wording import MAX_SHOWN, arrangement_text, counted, set_text, summary_text
 from cxsearch.text import visible
 
@@ -44,21 +44,16 @@ _OUTAGES = {
 Observers = dict[int, tuple[int, ...]]
 
 
-@dataclass(frozen=True)
-class Section:
-    """A sentence, followed by aligned rows or by groups of matrices that belong side by side."""
-
-    heading: str
-    rows: tuple[tuple[str, ...], ...] = ()
-    matrices: tuple[tuple[Matrix, ...], ...] = ()
-
-
 def structure_sections(structure: Structure | None, text: Callable[[Any], str] = str) -> list[Section]:
-    return [Section(*listing) for listing in listings(structure, text)] if structure else []
+    return [table(rows, heading) for heading, rows in listings(structure, text)] if structure else []
 
 
 def game_sections(game: Game) -> list[Section]:
     return [*structure_sections(game.structure), _tables(game)]
+
+
+def game_part(game: Game) -> Part:
+    return Part(visible(game.labels.title), game_sections(game))
 
 
 def _tables(game: Game) -> Section:

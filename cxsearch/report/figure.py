@@ -5,25 +5,27 @@ import os
 import sys
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cxsearch.errors import InputError
 from cxsearch.formats.atomic import PathLike
+from cxsearch.text import visible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which readers with any colour vision tell apart.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "os^Dv<>"
 WIDTH = 7.0
 """Inches: the text width of a two-column paper."""
 
 # Without dates, the same picture is the same file.
 _METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+PICTURES = tuple(_METADATA)
 _STYLE = {
     "font.family": ["STIXGeneral", "DejaVu Serif", "DejaVu Sans"],
     "font.size": 9,
@@ -83,3 +85,15 @@ def encoded(figure: "Figure", format: str) -> bytes:
 def wrapped(text: str, width: int) -> str:
     """Users' text in at most two lines, so that it cannot crowd out the picture."""
     return textwrap.fill(text, width, max_lines=2, placeholder=" …")
+
+
+def legend_text(series: Iterable[tuple[str, str]]) -> str:
+    """The name of a line that stands for several series, each an evaluator with what else sets it apart."""
+    evaluators: dict[str, list[str]] = {}
+    for evaluator, rest in series:
+        evaluators.setdefault(rest, []).append(evaluator)
+    rests: dict[str, list[str]] = {}
+    for rest, names in evaluators.items():
+        rests.setdefault(", ".join(filter(None, names)), []).append(rest)
+    lines = (" at ".join(filter(None, [names, ", ".join(own)])) for names, own in rests.items())
+    return textwrap.fill(visible("; ".join(lines)), 28, max_lines=5, placeholder=" …")

@@ -1,7 +1,5 @@
-"""A formula with its symbolic witnesses: as sections, as JSON, and as a picture against ε."""
+"""A formula with its symbolic witnesses, as sections and as JSON."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -13,8 +11,9 @@ from cxsearch.problem.formulas import Piece, Piecewise
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.question import Question
 from cxsearch.problem.symbolic import SymbolicGame
-from cxsearch.report.explanation import Section, structure_sections
-from cxsearch.report.figure import COLOURS, canvas, encoded, wrapped
+from cxsearch.report.explanation import structure_sections
+from cxsearch.report.sections import Part, Section, table
+from cxsearch.report.witness import kept
 from cxsearch.report.wording import (
     MAX_SHOWN,
     arrangement_text,
@@ -25,11 +24,7 @@ from cxsearch.report.wording import (
     under,
     value_name,
 )
-from cxsearch.text import printed, visible
-
-_STEPS = 60
-# The picture runs this much past the last bend.
-_MARGIN = Fraction(5, 4)
+from cxsearch.text import printed
 
 
 def as_json(result: Piecewise) -> dict[str, Any]:
@@ -43,18 +38,16 @@ def as_json(result: Piecewise) -> dict[str, Any]:
     }
 
 
-def title(result: Piecewise) -> str:
-    question = result.question
-    return under(
-        result.evaluator, f"{subject_text(question)} over {shape_text(result.shape)} {scope_text(question)}"
-    )
+def part(result: Piecewise) -> Part:
+    title = f"{subject_text(result.question)} over {shape_text(result.shape)} {scope_text(result.question)}"
+    return Part(under(result.evaluator, title), sections(result) + kept(result))
 
 
 def sections(result: Piecewise) -> list[Section]:
     attained = {True: "yes", False: "no", None: "-"}
     rows = [(printed(str(p.interval)), printed(p.words), attained[p.attained]) for p in result.pieces]
     word = result.question.sense.extremum
-    found = [Section(f"The {word} over the games with eps ≤ ε:", (("", word, "attained"), *rows))]
+    found = [table([("", word, "attained"), *rows], f"The {word} over the games with eps ≤ ε:")]
     found += [Section(sentence(note)) for note in result.notes]
     proofs = [piece.proof for piece in result.pieces if piece.proof]
     if proofs:
@@ -84,45 +77,6 @@ def _witness(piece: Piece, game: SymbolicGame, question: Question) -> list[Secti
     example = game.at(piece.interval.middle)
     if example.profiles > MAX_SHOWN:
         return [Section(f"{heading} It is too large to show; --json has its tables.")]
-    tables = [np.vectorize(printed, [object])(table) for table in game.texts()]
+    tables = [np.vectorize(printed, [object])(texts) for texts in game.texts()]
     heading += f" {arrangement_text(example)}" + " A * only has to be low, and 0 will do." * bool(game.low)
     return [Section(heading, matrices=tuple(map(tuple, named_matrices(example, tables))))]
-
-
-def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:
-    """A solid line is proved. A dotted one is only what some game reaches."""
-    bends = (
-        x
-        for result in results
-        for piece in result.pieces
-        for x in (piece.interval.low, piece.interval.high)
-        if x
-    )
-    end = max(bends, default=1 / _MARGIN) * _MARGIN
-    with canvas(3.4, 5) as figure:
-        axes = figure.subplots()
-        for k, result in enumerate(results):
-            label: str | None = visible(", ".join(filter(None, [result.evaluator, shape_text(result.shape)])))
-            # Formulas often coincide, so each line is thinner than the one that it may cover.
-            style: dict[str, Any] = {
-                "color": COLOURS[k % len(COLOURS)],
-                "linewidth": 1.2 + 1.1 * min(len(results) - 1 - k, 4),
-            }
-            for piece in result.pieces:
-                low, high = piece.interval.low, end if piece.interval.high is None else piece.interval.high
-                if piece.extremum and low < high:
-                    xs = [low + (high - low) * Fraction(n, _STEPS) for n in range(_STEPS + 1)]
-                    ys = [float(piece.extremum.at(x)) for x in xs]
-                    axes.plot(list(map(float, xs)), ys, "-" if piece.proved else ":", label=label, **style)
-                    label = None
-        question, open_ = results[0].question, not all(result.proved for result in results)
-        axes.set(
-            xlabel="ε" + "  (dotted: reached, but not proved to be the extreme)" * open_, xlim=(0, float(end))
-        )
-        axes.set(
-            ylabel=wrapped(f"{question.sense.extremum} of {subject_text(question)}", 50),
-            title=wrapped(scope_text(question), 70),
-        )
-        if axes.lines:
-            axes.legend()
-        return encoded(figure, format)

@@ -1,12 +1,10 @@
-"""The results of `minimize`, `maximize` and `frontier`, for the terminal and as JSON."""
+"""The results of `minimize`, `maximize` and `frontier`, in words and tables, and as JSON."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import compress, groupby
 from typing import Any
-
-from rich.console import Console
 
 from cxsearch.catalog.bounds import paper_bound
 from cxsearch.games import exact
@@ -14,15 +12,9 @@ from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.proof import Proof
 from cxsearch.problem.results import Extremum
 from cxsearch.report import anarchy
-from cxsearch.report.explanation import concept_of, involves_failure
-from cxsearch.report.terminal import (
-    show_explanation,
-    show_game,
-    show_heading,
-    show_result,
-    show_rows,
-    show_terms,
-)
+from cxsearch.report.grid import grid
+from cxsearch.report.sections import Part, Section, table
+from cxsearch.report.witness import kept, witness_sections
 from cxsearch.report.wording import (
     decimal,
     proof_json,
@@ -73,30 +65,20 @@ def as_json(result: Extremum, target: Fraction | None = None) -> dict[str, Any]:
     return document if target is None else document | {"reaches": result.reaches(target)}
 
 
-def show_witnesses(console: Console, results: Sequence[Extremum]) -> None:
-    for result in results:
-        if result.price:
-            title = (
-                f"{subject_text(result.question)} is {'unbounded' if result.unbounded else _value(result)}"
-            )
-            sections = anarchy.sections(result.question, result.price)
-            show_result(console, under(result.evaluator, title), sections, result.finding)
-        elif result.witness:
-            open_ = "" if result.extremum is not None or result.unbounded else " in this game"
-            title = f"{subject_text(result.question)} is {_value(result)}{open_}"
-            show_heading(console, under(result.evaluator, title))
-            show_game(console, result.witness.game)
-            if not result.objective.quality:
-                show_terms(console, result)
-            if involves_failure(result.question):
-                show_explanation(
-                    console, result.question.evaluation(result.witness).failure, concept_of(result.question)
-                )
-            if result.finding:
-                console.print(f"Finding: {result.finding}")
-            if result.proof and result.proof.finding:
-                console.print(f"Proof: {result.proof.finding}")
-            console.print()
+def witnesses(results: Sequence[Extremum]) -> list[Part]:
+    return [_witness(result) for result in results if result.price or result.witness]
+
+
+def _witness(result: Extremum) -> Part:
+    if result.price:
+        value = "unbounded" if result.unbounded else _value(result)
+        sections = anarchy.sections(result.question, result.price) + kept(result)
+    else:
+        value = _value(result) + " in this game" * (result.extremum is None and not result.unbounded)
+        sections = witness_sections(result, with_terms=not result.objective.quality)
+        if result.proof and result.proof.finding:
+            sections.append(Section(f"Proof: {result.proof.finding}"))
+    return Part(under(result.evaluator, f"{subject_text(result.question)} is {value}"), sections)
 
 
 def _value(result: Extremum) -> str:
@@ -104,10 +86,15 @@ def _value(result: Extremum) -> str:
     return "at most " * result.is_upper_bound + decimal(result.value)
 
 
-def show_table(console: Console, results: Sequence[Extremum], ranked: bool = False) -> None:
-    """If `ranked`, the results differ in their links, and come worst first."""
+def overview(results: Sequence[Extremum], for_print: bool = False) -> Part:
+    question, with_links = results[0].question, len({r.hide for r in results}) > 1
+    tables = grid(results) if for_print else [_table(results, with_links)]
+    title = f"{subject_text(question)} over {scope_text(question, not with_links)}"
+    return Part(title, [*tables, *map(Section, _notes(results))])
+
+
+def _table(results: Sequence[Extremum], with_links: bool) -> Section:
     question, sense = results[0].question, results[0].question.sense
-    show_heading(console, f"{subject_text(question)} over {scope_text(question, not ranked)}")
 
     def found(r: Extremum) -> str:
         if r.all_shapes and r.unbounded:
@@ -117,7 +104,7 @@ def show_table(console: Console, results: Sequence[Extremum], ranked: bool = Fal
     columns: dict[str, Callable[[Extremum], object]] = {
         "evaluator": lambda r: r.evaluator,
         "shape": shape_of,
-        **({"links": lambda r: r.hide} if ranked else {}),
+        **({"links": lambda r: r.hide} if with_links else {}),
         "ε": lambda r: r.epsilon,
         f"{value_name(question)} of the witness": found,
         "proved bound": lambda r: r.bound,
@@ -129,17 +116,16 @@ def show_table(console: Console, results: Sequence[Extremum], ranked: bool = Fal
     if any(paper_bound(r.question) is not None for r in results):
         columns["the paper's bound"] = lambda r: paper_bound(r.question)
     rows = [["-" if (cell := read(r)) is None else str(cell) for read in columns.values()] for r in results]
-    show_rows(console, [list(columns), *rows])
-    _show_notes(console, results)
+    return table([list(columns), *rows])
 
 
-def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
+def _notes(results: Sequence[Extremum]) -> Iterator[str]:
     """What the bounds rest on, and why a search ended early. Rows with the same note share a line."""
     rows_of: dict[str, list[Extremum]] = {}
     proofs = [r.proof for r in results if r.proof]
     # In a long table the lemmas are named once for all rows.
     if many := len(proofs) > _NAMED_ROWS and len(set(map(str, proofs))) > 1 and not proofs[0].queries:
-        console.print(f"The bounds are proved by {Proof.joined(proofs)}; --json says which each one uses.")
+        yield f"The bounds are proved by {Proof.joined(proofs)}, though not each needs them all."
     for r in results:
         proof = (
             [f"the bound is proved {proof_text(replace(r.proof, finding=None))}"]
@@ -157,32 +143,30 @@ def _show_notes(console: Console, results: Sequence[Extremum]) -> None:
     for note, own in rows_of.items():
         rest = f" and {len(own) - _NAMED_ROWS:,} more" if len(own) > _NAMED_ROWS else ""
         rows = ("; " if varying[2] else ", ").join(labels[id(r)] for r in own[:_NAMED_ROWS]) + rest
-        console.print(
+        yield (
             sentence(note)
             if len(own) == len(results) or note in own[0].question.remarks
             else f"{rows}: {note}."
         )
 
 
-def show_smallest(console: Console, results: Sequence[Extremum], target: Fraction) -> None:
+def smallest(results: Sequence[Extremum], target: Fraction) -> Iterator[Part]:
     """For each series, the smallest shape that reaches the target, and what is known of the smaller ones."""
     for (evaluator, epsilon), group in groupby(results, lambda result: (result.evaluator, result.epsilon)):
         series = list(group)
         winners, unable, undecided = (
             [r for r in series if r.reaches(target) is x] for x in (True, False, None)
         )
-        show_witnesses(console, winners[:1])
-        show_table(
-            console,
-            [r for r in series if r.witness and r.engine and (len(series) < 20 or r in winners)]
-            or series[:1],
-        )
+        yield from witnesses(winners[:1])
+        listed = [r for r in series if r.witness and r.engine and (len(series) < 20 or r in winners)]
+        part = overview(listed or series[:1])
         found = f"the smallest shape found is {shape_text(winners[0].shape)}" if winners else "no shape found"
         question = series[0].question
         goal = f"{value_name(question)} {printed(question.sense.opposite.order(False))} {target}"
         goal += f" under {evaluator}" * bool(evaluator) + f" at ε = {epsilon}" * (epsilon is not None)
-        console.print(f"{goal}: {found}.")
-        for label, cells in (("Proved unable", unable), ("Undecided", undecided)):
-            if cells:
-                console.print(f"{label}: {shapes_text([r.shape for r in cells], 30)}")
-        console.print()
+        lines = [f"{goal}: {found}."] + [
+            f"{label}: {shapes_text([r.shape for r in cells], 30)}"
+            for label, cells in (("Proved unable", unable), ("Undecided", undecided))
+            if cells
+        ]
+        yield Part(part.title, [*part.sections, *map(Section, lines)])

@@ -1,4 +1,6 @@
-"""An analysis in words and rows, for the terminal and the notebook."""
+"""An analysis in words and rows, with the explanation of its worst case."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,14 +14,22 @@ from cxsearch.formats.names import player_name, profile_name
 from cxsearch.games.four_cycles import FourCycle
 from cxsearch.games.game import Game
 from cxsearch.games.shapes import shape_text
-from cxsearch.report.explanation import Section
+from cxsearch.report.explanation import explain
+from cxsearch.report.sections import Part, Section, table
 from cxsearch.report.wording import counted, number, sentence, set_text, welfare_text
 from cxsearch.text import visible
 
 _SHOWN_STATES = 4
 
 
-def overview(analysis: Analysis) -> list[list[Section]]:
+def account(analysis: Analysis, concept: str | None = None, each: bool = False) -> list[Part]:
+    """All but the game itself. It explains the worst evaluator, or `each`."""
+    cases = [replace(analysis, results=(r,)) for r in analysis.results] if each else [analysis]
+    explained = (explain(result.failure, about) for result, about in (case.worst(concept) for case in cases))
+    return [Part("", sections) for sections in (*_overview(analysis), *explained)]
+
+
+def _overview(analysis: Analysis) -> list[list[Section]]:
     """Paragraphs: what kind of game it is, its sets with Q, and the finite-β results if there are any."""
     game = analysis.game
     size = f"Shape {shape_text(game.shape)}, {counted(game.profiles, 'profile')}"
@@ -79,9 +89,9 @@ def _sets(analysis: Analysis) -> list[Section]:
             notes.append(Section(f"{result.evaluator}: sorted dominance {truth} all acceptable evaluators."))
     outcomes = [("nominal", analysis.nominal), *((_name(x), x) for x in analysis.results)]
     prices = (("", "anarchy", "stability"), *((name, number(x.poa), number(x.pos)) for name, x in outcomes))
-    asked = [Section("The prices, as W in the worst and the best equilibrium over the optimum:", prices)]
+    asked = [table(prices, "The prices, as W in the worst and the best equilibrium over the optimum:")]
     return [
-        Section("Where play ends up:", tuple(rows)),
+        table(rows, "Where play ends up:"),
         *notes,
         *asked * bool((game.costs or game.structure) and analysis.drop is None),
     ]
@@ -101,7 +111,7 @@ def _logit(analysis: Analysis) -> Section:
                 rows.append((beta, name, "", "depends on the evaluator"))
     rule = "log-linear learning" if analysis.dynamics.rule == LOGIT else f"the rule {analysis.dynamics.rule}"
     drop = "" if analysis.drop is None else f", with links down {analysis.drop} of the time"
-    return Section(f"Stationary distribution of {rule}{drop} (floating point, not exact):", tuple(rows))
+    return table(rows, f"Stationary distribution of {rule}{drop} (floating point, not exact):")
 
 
 def _likeliest(game: Game, run: Stationary) -> str:

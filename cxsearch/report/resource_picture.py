@@ -43,8 +43,7 @@ def plot_game(game: Game, hide: str, path: PathLike) -> None:
     write_atomically(path, resource_picture([(title, game.structure)], picture_format(path)))
 
 
-def plot_witnesses(results: Sequence[Extremum], path: PathLike) -> bool:
-    """Whether there was any to draw."""
+def witnesses_picture(results: Sequence[Extremum], format: str) -> bytes:
     panels = [
         (
             under(
@@ -56,9 +55,7 @@ def plot_witnesses(results: Sequence[Extremum], path: PathLike) -> bool:
         for r in results
         if isinstance(game := r.price.in_whole_numbers().structure if r.price else r.structure, Resources)
     ]
-    if panels:
-        write_atomically(path, resource_picture(panels[:_MOST_PANELS], picture_format(path)))
-    return bool(panels)
+    return resource_picture(panels[:_MOST_PANELS], format)
 
 
 def _draw(axes: "Axes", game: Resources) -> None:

@@ -1,90 +1,43 @@
-"""Games and explanations in the terminal. Lines may run past its edge, but are never cut."""
+"""Results in the terminal. Lines may run past its edge, but are never cut."""
 
-from collections.abc import Iterable, Sequence
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
-from pathlib import Path
 
+import click
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, RenderableType
-from rich.segment import Segment
-from rich.table import Table
-from rich.text import Text
 
-from cxsearch.concepts.concept import Concept
-from cxsearch.concepts.quality import Failure
 from cxsearch.formats.matrices import Matrix
-from cxsearch.games.game import Game
-from cxsearch.problem.results import Result
-from cxsearch.report.explanation import Section, explain, game_sections
-from cxsearch.report.terms import term_values
-from cxsearch.text import inert, visible
+from cxsearch.report.sections import Part
+from cxsearch.text import inert
 
-_UNBOUNDED = 10**7
 _INDENT, _GAP = "  ", "    "
 
 Block = list[str]
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        # Rich would exit with status 1, which here means a counterexample.
-        raise BrokenPipeError
-
-    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
-        options = options or self.options
-        if isinstance(renderable, Table) and not renderable.expand:
-            # Rich fits a table to the terminal by eliding its cells, and a cut fraction is another number.
-            natural = self.measure(renderable, options=options.update_width(_UNBOUNDED)).maximum
-            options = options.update_width(max(natural, options.max_width))
-        for segment in super().render(renderable, options):
-            yield segment if segment.control else segment._replace(text=inert(segment.text))
+def show(parts: Iterable[Part]) -> None:
+    click.echo(_styled(parts))
 
 
-def console(stderr: bool = False) -> Console:
-    """A console on which text is never markup or an escape sequence, and tables keep their natural width."""
-    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+def plain(parts: Iterable[Part]) -> str:
+    return click.unstyle(_styled(parts))
 
 
-def show_game(console: Console, game: Game) -> None:
-    """W and the utilities in the paper's arrangement, or a summary of a large game."""
-    if title := visible(game.labels.title):
-        console.print(Text(title, "bold"))
-    show_sections(console, game_sections(game))
+def _styled(parts: Iterable[Part]) -> str:
+    return "\n\n".join("\n".join(_lines(part)) for part in parts)
 
 
-def show_explanation(console: Console, failure: Failure, concept: Concept | str = "abr") -> None:
-    """The sets before and after, the proxies, the best replies that changed, and the way down."""
-    show_sections(console, explain(failure, concept))
-
-
-def show_terms(console: Console, result: Result) -> None:
-    if values := term_values(result):
-        show_rows(console, [["term", "value"], *map(list, values.items())])
-
-
-def show_heading(console: Console, heading: str) -> None:
-    console.print(Text(heading, "bold"))
-
-
-def show_result(console: Console, title: str, sections: Iterable[Section], finding: Path | None) -> None:
-    show_heading(console, title)
-    show_sections(console, sections)
-    console.print(f"Finding: {finding}\n" if finding else "")
-
-
-def show_rows(console: Console, rows: Sequence[Sequence[str]]) -> None:
-    """A table whose first row names its columns."""
-    head, *body = _aligned(rows)
-    console.print(Text(_INDENT + head.rstrip(), "dim"))
-    console.print(Text("\n".join(_INDENT + line.rstrip() for line in body)))
-
-
-def show_sections(console: Console, sections: Iterable[Section]) -> None:
-    for section in sections:
-        console.print(Text(section.heading))
-        lines = _aligned(section.rows) + _flowed(section.matrices, console.width - len(_INDENT))
-        for line in lines:
-            console.print(Text((_INDENT + line).rstrip()))
+def _lines(part: Part) -> Iterator[str]:
+    width = shutil.get_terminal_size().columns - len(_INDENT)
+    if part.title:
+        yield click.style(inert(part.title), bold=True)
+    for section in part.sections:
+        if section.heading:
+            yield inert(section.heading)
+        for k, line in enumerate(_aligned(section.rows) + _flowed(section.matrices, width)):
+            text = inert(_INDENT + line).rstrip()
+            yield click.style(text, dim=True) if section.headed and not k else text
 
 
 def _aligned(rows: Sequence[Sequence[str]], right: bool = False) -> Block:

@@ -1,25 +1,16 @@
-"""The results of `hunt` and `verify`, for the terminal and as JSON."""
+"""The results of `hunt` and `verify`, in words and tables, and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
-
-from rich.console import Console
 
 from cxsearch.games import exact
 from cxsearch.games.shapes import shape_text, shapes_text
 from cxsearch.problem.results import Verdict
 from cxsearch.problem.subjects import ALWAYS
 from cxsearch.report import anarchy, minima
-from cxsearch.report.explanation import concept_of, involves_failure
-from cxsearch.report.terminal import (
-    show_explanation,
-    show_game,
-    show_heading,
-    show_result,
-    show_rows,
-    show_terms,
-)
+from cxsearch.report.sections import Part, Section, table
 from cxsearch.report.terms import term_values
+from cxsearch.report.witness import kept, witness_sections
 from cxsearch.report.wording import covered_text, game_json, proof_json, proof_text, witness_json
 from cxsearch.text import visible
 
@@ -67,28 +58,18 @@ def as_json(result: Verdict) -> dict[str, Any]:
     } | anarchy.as_json(result)
 
 
-def show_witnesses(console: Console, results: Sequence[Verdict]) -> None:
+def witnesses(results: Sequence[Verdict]) -> Iterator[Part]:
     for result in results:
-        if result.price and result.verdict == "refuted" and not result.witness:
+        if result.witness:
+            under = f" under {result.evaluator}" if result.evaluator else ""
+            title = f"{result.verdict}{under} by a {shape_text(result.witness.game.shape)} game"
+            yield Part(f"{visible(result.claim)}: {title}", witness_sections(result, with_terms=True))
+        elif result.price and result.verdict == "refuted":
             title = f"{visible(result.claim)}: refuted with {result.price.players} players"
-            show_result(console, title, anarchy.tight_game(result.price), result.finding)
-        if not (result.question and result.witness):
-            continue
-        under = f" under {result.evaluator}" if result.evaluator else ""
-        shape = shape_text(result.witness.game.shape)
-        show_heading(console, f"{visible(result.claim)}: {result.verdict}{under} by a {shape} game")
-        show_game(console, result.witness.game)
-        show_terms(console, result)
-        if involves_failure(result.question):
-            show_explanation(
-                console, result.question.evaluation(result.witness).failure, concept_of(result.question)
-            )
-        if result.finding:
-            console.print(f"Finding: {result.finding}")
-        console.print()
+            yield Part(title, anarchy.tight_game(result.price) + kept(result))
 
 
-def _notes(result: Verdict) -> list[str]:
+def _notes(result: Verdict, sampled: bool) -> list[str]:
     sampling, notes = result.sampling, []
     if assumption := _assumption(result):
         notes.append(f"assuming {visible(assumption)}")
@@ -114,55 +95,52 @@ def _notes(result: Verdict) -> list[str]:
     if result.proof and result.empty:
         how = "" if result.proved else f" {proof_text(result.proof)}"
         notes.append(f"proved vacuous on {shapes_text(result.empty)}{how}")
-    if sampling.tightness is not None and not result.witness:
+    if sampled and sampling.tightness is not None and not result.witness:
         share = "up to all that" if sampling.tightness == 1 else f"at most {sampling.tightness} of what"
         notes.append(f"the bound bites on {sampling.biting:,} sampled games, which lose {share} it allows")
-    if sampling.undefined and not result.witness:
+    if sampled and sampling.undefined and not result.witness:
         notes.append(f"undefined on {sampling.undefined:,} sampled games")
     if result.engine == "archive":
         notes.append("the witness comes from the archive")
     return [*notes, *result.notes]
 
 
-def show_table(console: Console, results: Sequence[Verdict], expected: bool = False) -> None:
-    rows = [
-        [
-            "claim",
-            "evaluator",
-            "verdict",
-            *["expected"] * expected,
-            "class",
-            "not vacuous",
-            "least slack",
-            "shapes",
-        ]
+def _scope(result: Verdict) -> str:
+    statement = result.statement
+    words = [
+        visible(str(statement.game_class)),
+        f"links {statement.hide}" * (statement.hide != "1:2"),
+        f"coupling {statement.coupling}" * bool(statement.coupling),
+        *statement.dynamics.options.values(),
+        f"ε ≤ {statement.epsilon}" * (statement.epsilon is not None),
+        "with an assumption" * bool(_assumption(result)),
     ]
-    for r in results:
-        surprise = "" if r.as_expected else " (UNEXPECTED)"
-        sampled = f"{r.sampling.nonvacuous:,} of {r.sampling.games:,}" if r.sampling.games else "-"
-        slack = "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
-        scope = visible(str(r.statement.game_class)) + (
-            "" if r.statement.hide == "1:2" else f", links {r.statement.hide}"
+    return ", ".join(filter(None, words))
+
+
+def overview(results: Sequence[Verdict], expected: bool = False, sampled: bool = True) -> Part:
+    """With a column for what was `expected`, and with what the `sampled` games say."""
+    columns: dict[str, Callable[[Verdict], str]] = {
+        "claim": lambda r: visible(r.claim),
+        "evaluator": lambda r: r.evaluator or "-",
+        "verdict": lambda r: r.verdict,
+    }
+    if expected:
+        columns["expected"] = lambda r: r.expected + " (UNEXPECTED)" * (not r.as_expected)
+    columns["class"] = _scope
+    if sampled:
+        columns["not vacuous"] = lambda r: (
+            f"{r.sampling.nonvacuous:,} of {r.sampling.games:,}" if r.sampling.games else "-"
         )
-        scope += f", coupling {r.statement.coupling}" if r.statement.coupling else ""
-        scope += "".join(f", {name}" for name in r.statement.dynamics.options.values())
-        scope += "" if r.statement.epsilon is None else f", ε ≤ {r.statement.epsilon}"
-        scope += ", with an assumption" if _assumption(r) else ""
-        rows.append(
-            [
-                visible(r.claim),
-                r.evaluator or "-",
-                r.verdict,
-                *[r.expected + surprise] * expected,
-                scope,
-                sampled,
-                slack,
-                covered_text(r, r.shapes),
-            ]
+        columns["least slack"] = lambda r: (
+            "-" if r.sampling.slack is None or r.witness else str(r.sampling.slack)
         )
-    show_rows(console, rows)
-    for r in results:
-        if notes := _notes(r):
-            console.print(
-                f"{visible(r.claim)}{f', {r.evaluator}' if r.evaluator else ''}: {'; '.join(notes)}."
-            )
+    columns["shapes"] = lambda r: covered_text(r, r.shapes)
+    notes = [
+        Section(f"{visible(r.claim)}{f', {r.evaluator}' if r.evaluator else ''}: {'; '.join(own)}.")
+        for r in results
+        if (own := _notes(r, sampled))
+    ]
+    return Part(
+        "", [table([list(columns), *([read(r) for read in columns.values()] for r in results)]), *notes]
+    )

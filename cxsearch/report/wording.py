@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ MEASURE_NAMES = {"q-minus": "Q⁻", "q-plus": "Q⁺"}
 MAX_SHOWN = 150
 # Beyond this many it is left out of a result's JSON, which would take many seconds to write.
 MAX_IN_JSON = 1_000_000
+_HUGE = Fraction(10**300)
 
 _SOURCES = {
     "supplied": "supplied with the game",
@@ -41,6 +43,11 @@ def decimal(value: Fraction) -> str:
     if value.denominator == 1 or abs(value) > 10**9:
         return str(value)
     return f"{value} {'=' if 10**6 % value.denominator == 0 else '≈'} {float(value):.6g}"
+
+
+def as_float(value: Fraction | None) -> float:
+    """For an axis or a spreadsheet. An exact number can pass what a float holds."""
+    return nan if value is None else float(max(-_HUGE, min(value, _HUGE)))
 
 
 def worst_loss_text(result: Extremum) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from math import inf
 
+from cxsearch.display import Results
 from cxsearch.errors import Interrupted
 from cxsearch.runtime import signals
 from cxsearch.runtime.budget import Budget
@@ -52,7 +53,7 @@ def drive(settings: Settings, start: Callable[[Resources], Job[R]], portable: bo
     for failure in scheduler.errors:
         vars(failure)["results"] = results
         raise failure
-    return results
+    return Results(results)
 
 
 class _Watch:

@@ -47,6 +47,11 @@ class Weighted(Single):
     def acceptable(self, count: int) -> bool:
         return min(self.weights(count)) >= 0 and any(self.weights(count))
 
+    def errors(self, count: int) -> tuple[Fraction, Fraction]:
+        """By what shares of the payoffs' range the proxy, once scaled, can lie under and over a payoff."""
+        weights = self.weights(count)
+        return 1 - weights[-1] / sum(weights), 1 - weights[0] / sum(weights)
+
     def remark(self, hidden: Shape) -> str | None:
         count = prod(hidden)
         return shortfall(self.name, count, self.acceptable(count), sum(self.weights(count)) == 1)

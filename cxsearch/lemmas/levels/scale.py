@@ -41,9 +41,8 @@ class Scale:
         epsilon = Fraction(1) if claimed else space.epsilon
         assert epsilon
         for i, hidden in hidden_from(space.links).items():
-            weights = f.weights(prod(space.shape[j] for j in hidden))
             spread = sum(space.shape[j] > 1 for j in hidden)
-            errors[i] = [spread * (1 - weights[end] / sum(weights)) for end in (-1, 0)]
+            errors[i] = [spread * error for error in f.errors(prod(space.shape[j] for j in hidden))]
         parts = min(lcm(*(x.denominator for pair in errors.values() for x in pair)), _MOST_PARTS)
         strict = path_kind(question) == "best-reply"
         under, over = (

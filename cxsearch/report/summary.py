@@ -1,0 +1,25 @@
+"""The results of one search as a whole, for a notebook or a paper."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cxsearch.problem.constructions import Construction
+from cxsearch.problem.formulas import Piecewise
+from cxsearch.problem.results import Extremum, Verdict
+from cxsearch.report import constructions, formulas, minima, verdicts
+from cxsearch.report.sections import Part
+
+
+def summary(results: Sequence[Any], for_print: bool = False) -> list[Part]:
+    """A table stands alone, unless it has one result only. Then its witness or its certificate follows."""
+    alone = results if len(results) == 1 else ()
+    match results[0] if results else None:
+        case Extremum():
+            return [minima.overview(results, for_print), *minima.witnesses(alone)]
+        case Verdict():
+            return [verdicts.overview(results, sampled=not for_print), *verdicts.witnesses(alone)]
+        case Piecewise():
+            return list(map(formulas.part, results))
+        case Construction():
+            return list(map(constructions.part, results))
+    return []
