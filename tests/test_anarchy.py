@@ -125,7 +125,9 @@ def test_tolls_beat_the_latencies_and_no_other_rule_beats_them():
         price("congestion", 4, basis="k", utility=sorted(random.sample(range(1, 30), 4))) for _ in range(5)
     ]
     assert best.supremum < F(5, 2) and all(x.unbounded or x.supremum >= best.supremum for x in rivals)
-    assert checker.check(stored(price("covering", 3, "1:2", utility="optimal"))) == [checker.OPTIMAL_RULE]
+    assert checker.check(stored(price("covering", 3, "1:2", utility="optimal"))) == [
+        checker.prices.OPTIMAL_RULE
+    ]
 
 
 def altered(finding):
@@ -191,7 +193,7 @@ def test_the_checker_tries_every_type_in_effect():
             for e, o in product(range(2**n), repeat=2)
         )
         try:
-            checker.each_resource([(w, f)], sign, ratio, y, unseen)
+            checker.prices.each_resource([(w, f)], sign, ratio, y, unseen)
         except checker.Rejected:
             assert not truth
         else:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 from copy import deepcopy
@@ -16,6 +17,7 @@ import pytest
 import definitions
 import grammar
 from cxsearch import Game, checker, paper_game, reduce
+from cxsearch.archive.checker_file import checker_file
 from cxsearch.archive.document import compose
 from cxsearch.archive.finding import Finding, Provenance
 from cxsearch.archive.recheck import recheck
@@ -87,13 +89,13 @@ def test_every_term_has_the_value_that_the_product_gives_it(seed):
         as_truth = {"S": "({}) <= optima", "N": "({}) <= 0", "T": "({})"}
         named = " and ".join(as_truth[kind].format(text) for kind, text in zip(kinds, texts, strict=True))
         claim = Claim(Condition.parse(named, LET), exists=True)
-        theirs = checker.Failure.read(document(claim, game, f, hide))
+        theirs = checker.findings.read_failure(document(claim, game, f, hide))
         ours = Evaluation(Failure(game, f, hide))
         for text in texts:
             expected = ours(expand(parse(text, LET, t.Node), game.shape))
             if isinstance(expected, np.ndarray):
                 expected = frozenset(np.flatnonzero(expected).tolist())
-            actual = checker.Claim.of(theirs, {"text": text, "let": LET}, object)
+            actual = checker.claims.Claim.of(theirs, {"text": text, "let": LET}, object)
             assert (type(actual), actual) == (type(expected), expected), (text, game, f, hide)
             truths.add(actual if isinstance(actual, bool | None) else "other")
     assert truths == {True, False, None, "other"}
@@ -137,7 +139,7 @@ def test_the_record_is_that_of_the_definitions():
     for _ in range(60):
         game, f = random_game(random), random.choice(list(definitions.EVALUATORS))
         space = Space.parse("general", game.shape, None, random_links(random, game))
-        record = checker.Failure.read(document(None, game, f, space.hide)).record()
+        record = checker.findings.read_failure(document(None, game, f, space.hide)).record()
         (u, w), shape, links = definitions.tables(game), game.shape, space.links
         reduced = definitions.reduced(shape, u, definitions.EVALUATORS[f], links)
         assert Fraction(record["epsilon"]) == definitions.epsilon(shape, u, links)
@@ -145,7 +147,7 @@ def test_the_record_is_that_of_the_definitions():
             assert set(map(tuple, record["nominal"][c])) == solve(shape, u)
             assert set(map(tuple, record["reduced"][c])) == solve(shape, reduced)
             expected = definitions.quality(shape, u, w, definitions.EVALUATORS[f], c, links)
-            assert (record["q_minus"][c], record["q_plus"][c]) == tuple(map(checker.text, expected))
+            assert (record["q_minus"][c], record["q_plus"][c]) == tuple(map(checker.reading.text, expected))
 
 
 def test_no_table_but_the_stochastic_potential_passes_for_it():
@@ -154,7 +156,7 @@ def test_no_table_but_the_stochastic_potential_passes_for_it():
         game = random_game(random)
         u, _ = definitions.tables(game)
         true = list(dict(sorted(definitions.potentials_by_elimination(game.shape, u).items())).values())
-        theirs = checker.Game(game.shape, [list(table.values()) for table in u])
+        theirs = checker.games.Game(game.shape, [list(table.values()) for table in u])
         theirs.certify([Fraction(x) for x in true], "G")
         for _ in range(10):
             # Moving a level set, and not only one state, keeps most cuts balanced.
@@ -343,14 +345,31 @@ def test_relabelled_players_do_not_confuse_the_strides():
 
 
 def test_it_imports_only_the_standard_library():
-    nodes = list(ast.walk(ast.parse(Path(checker.__file__).read_text())))
+    nodes = list(ast.walk(ast.parse(checker_file())))
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names
 
 
+def test_the_single_file_defines_each_name_of_the_package_once():
+    def defined(source):
+        heads = [
+            node
+            for node in ast.parse(source).body
+            if not isinstance(node, ast.Expr | ast.Import | ast.ImportFrom)
+        ]
+        return [
+            re.match(r"(?:def |class )?(\w+)", ast.unparse(node).split("\ndef ")[-1])[1] for node in heads
+        ]
+
+    in_modules = [
+        name for path in Path(checker.__file__).parent.glob("*.py") for name in defined(path.read_bytes())
+    ]
+    assert sorted(defined(checker_file())) == sorted(in_modules) == sorted(set(in_modules))
+
+
 def test_a_copy_runs_alone():
-    Path("checker.py").write_bytes(Path(checker.__file__).read_bytes())
+    Path("checker.py").write_bytes(checker_file())
     Path("good.json").write_text(json.dumps(theorem_5()))
     Path("bad.json").write_text(json.dumps(altered(theorem_5(), ["value"], "\x1b[2J")))
 

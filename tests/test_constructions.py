@@ -92,7 +92,7 @@ def test_a_ladder_that_works_only_while_it_is_short_does_not_stretch():
     """Play rests at its top, which stays below `rest` for four repeats."""
     flat = {"welfare": [["2", "2"], ["2", "2"]], "own": ["0", "0"]}
     given = {"top": [flat], "block": [flat], "bottom": [flat], "trim": [0, 0], "drop": "1", "peak": "2"}
-    ladder = checker.Ladder(given | {"rest": "6"}, "identical", "max", "q-minus", "ss")
+    ladder = checker.ladders.Ladder(given | {"rest": "6"}, "identical", "max", "q-minus", "ss")
     assert [ladder.works(repeats) for repeats in (1, 3, 4, 5)] == [True, True, True, False]
     assert not ladder.stretches(3)
 
@@ -119,7 +119,7 @@ def test_the_printed_construction_is_the_game(case, repeats):
                 c + "*" * (c in "0123456789)kR" and n == name)
                 for c, n in zip(text, text[1:] + " ", strict=True)
             )
-        return checker.arithmetic(text, k=F(k), R=F(repeats), ε=eps)
+        return checker.operators.arithmetic(text, k=F(k), R=F(repeats), ε=eps)
 
     W, own = {}, {}
     for matrix in (m for s in constructions.sections(result) for group in s.matrices for m in group):

@@ -14,7 +14,7 @@ import pytest
 import contract
 import cxsearch as cx
 import definitions as d
-from cxsearch import checker
+from cxsearch.checker.__main__ import main as checker_main
 from cxsearch.concepts.definitions.abr import ABR
 from cxsearch.concepts.definitions.ss import SS
 from cxsearch.concepts.descent import descent
@@ -159,13 +159,13 @@ def test_a_finding_keeps_its_dynamics_and_the_checker_needs_them(rule, failure):
         "rule": None if rule == "logit" else rule,
         "failure": None if failure == "permanent" else failure,
     }
-    assert checker.main([str(found.finding)]) == 0
+    assert checker_main([str(found.finding)]) == 0
     potentials, name = document["certificates"]["potentials"], f"ss(Gf, rule='{rule}')"
     table = np.array(potentials[name], object)
     table.flat[-1] = str(F(table.flat[-1]) + 1)
     potentials[name] = table.tolist()
     Path("altered.json").write_text(json.dumps(document))
-    assert checker.main(["altered.json"]) == 1
+    assert checker_main(["altered.json"]) == 1
 
 
 def test_one_claim_compares_several_dynamics():

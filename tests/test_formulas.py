@@ -89,11 +89,11 @@ def test_the_printed_games_are_witnesses(case):
     for piece in (piece for piece in formula(case).pieces if piece.game):
         shown = piece_json(piece)["game"]
         for eps in random_epsilons(piece, rng, 3):
-            most = min((checker.arithmetic(x, eps=eps) for x in shown["delta_below"]), default=0)
+            most = min((checker.operators.arithmetic(x, eps=eps) for x in shown["delta_below"]), default=0)
             assert most > 0 or not shown["delta_below"]
             for delta in (most * F(999, 1000), most / 10**9):
                 number = np.vectorize(
-                    lambda x, at={"eps": eps, "delta": delta}: checker.arithmetic(x, **at), [object]
+                    lambda x, at={"eps": eps, "delta": delta}: checker.operators.arithmetic(x, **at), [object]
                 )
                 game = cx.Game(list(number(shown["utilities"])), number(shown["welfare"]))
                 assert game.normalisation.scale == 1 and cx.in_class(game, game_class)
@@ -123,7 +123,7 @@ fractions = st.fractions(-5, 5, max_denominator=7)
 def test_an_expression_reads_back_and_means_the_same_to_the_checker(a, b, c, eps, delta):
     entry = Affine(a, b, c)
     assert Affine.parse(str(entry)) == entry
-    assert checker.arithmetic(str(entry), eps=eps, delta=delta) == a + b * eps + c * delta
+    assert checker.operators.arithmetic(str(entry), eps=eps, delta=delta) == a + b * eps + c * delta
 
 
 def piece(curve, low, high, attained=False, **ends):
@@ -238,7 +238,9 @@ def test_a_piece_that_is_not_proved_says_so_and_is_kept(run):
     first = next(p for p in result["pieces"] if p["from"] == "0" != p["to"])
     assert (first["proved"], first["attained"], first["proof"]) == (False, None, None)
     assert (
-        first["note"] and first["game"] and checker.arithmetic(first["infimum"], eps=F(1, 100)) <= F(94, 100)
+        first["note"]
+        and first["game"]
+        and checker.operators.arithmetic(first["infimum"], eps=F(1, 100)) <= F(94, 100)
     )
     assert "at most 1 − " in run("findings show formula").stdout
 

@@ -140,7 +140,7 @@ def test_an_evaluator_and_what_is_said_of_it(evaluator, proxy, remark):
     assert (
         result.failure.reduced.game.utilities[0][0, 0]
         == proxy
-        == checker.evaluate(result.evaluator, ROW, (3,))
+        == checker.evaluators.evaluate(result.evaluator, ROW, (3,))
     )
     assert [remark in note for note in result.notes] == [True] * bool(remark)
 

@@ -1,1 +1,1 @@
-"""Findings on disk. Nothing is saved that `checker.py` rejects."""
+"""Findings on disk. Nothing is saved that `the checker` rejects."""

@@ -41,11 +41,11 @@ def ladder_json(ladder: Ladder) -> dict[str, Any]:
 
 def lengths_of(question: Question, ladder: Ladder) -> Lengths:
     """Ask the independent checker. Nothing else in cxsearch says that a ladder works at every length."""
-    from cxsearch import checker
+    from cxsearch.checker import ladders
 
     q = question.subject.quality if isinstance(question.subject, Objective) else None
     assert q is not None
-    own = checker.Ladder(
+    own = ladders.Ladder(
         ladder_json(ladder),
         question.space.game_class.name,
         name_of(question.evaluator),

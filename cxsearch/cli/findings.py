@@ -309,6 +309,6 @@ def checker(out: Path | None, findings: str | None, as_json: bool) -> None:
 
     It is one file that needs only Python: python -I checker.py FINDING.json
     """
-    from importlib.resources import files
+    from cxsearch.archive.checker_file import checker_file
 
-    _deliver(files("cxsearch").joinpath("checker.py").read_bytes(), out, as_json)
+    _deliver(checker_file(), out, as_json)
