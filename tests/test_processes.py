@@ -256,3 +256,16 @@ def test_a_cluster_without_workers_is_an_error(run, command):
     with cluster(0) as started:
         result = run(f"{command} 'eps < 1' --scheduler {started.scheduler_address} --time 1", 2)
     assert "no task ran" in result.stderr
+
+
+@pytest.mark.parametrize(("late", "started"), [(600, 0), (0, 1)])
+def test_a_small_search_starts_a_process_only_if_it_lasts(monkeypatch, late, started):
+    monkeypatch.setattr("loky.cpu_count", lambda: 2)
+    monkeypatch.setattr(processes, "_LATE_SECONDS", late)
+    children, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *words, **more: children.append(start(*words, **more)) or children[-1]
+    )
+    results = cx.minimize(evaluator=["max", "min"], save=False)
+    assert [result.infimum for result in results] == [F(4, 5)] * 2
+    assert [child.poll() is not None for child in children] == [True] * started

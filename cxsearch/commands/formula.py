@@ -17,7 +17,7 @@ from cxsearch.problem.question import Question
 from cxsearch.problem.subjects import ALWAYS, Let
 from cxsearch.proofs.query import Query
 from cxsearch.runtime.budget import Budget
-from cxsearch.search.driver import drive
+from cxsearch.search.driver import drive, is_small
 from cxsearch.search.settings import Options
 from cxsearch.search.sweeping import Formulas
 
@@ -66,7 +66,9 @@ def formula(
     if not request.settings.uses("z3"):
         raise InputError(f"the engine {request.settings.engine} proves nothing; a formula needs auto or z3")
     command = request.command("formula", shapes, epsilon=None)
-    return drive(request.settings, lambda given: Formulas(given, command, questions))
+    return drive(
+        request.settings, lambda given: Formulas(given, command, questions), small=is_small(questions)
+    )
 
 
 def _is_a_ratio_of_lines(question: Question) -> bool:

@@ -13,7 +13,7 @@ from cxsearch.games.structures.rules import RuleLike
 from cxsearch.problem.results import Extremum, Maximum, Minimum
 from cxsearch.problem.subjects import Let, Predicate
 from cxsearch.search.all_shapes import PRICES_IN_ONE_PROCESS, Prices
-from cxsearch.search.driver import drive
+from cxsearch.search.driver import drive, is_small
 from cxsearch.search.minima import Minima
 from cxsearch.search.settings import Options
 
@@ -94,4 +94,9 @@ def _search(request: Request, shape: Shapes | None, players: tuple[int, ...]) ->
         request.command(request.objective.sense.command, shapes),
         all(q.encodable for q in questions),
     )
-    return drive(request.settings, lambda given: Minima(given, command, questions, request.target), portable)
+    return drive(
+        request.settings,
+        lambda given: Minima(given, command, questions, request.target),
+        portable,
+        is_small(questions),
+    )

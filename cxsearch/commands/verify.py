@@ -29,7 +29,7 @@ from cxsearch.problem.results import Verdict
 from cxsearch.problem.statement import Statement
 from cxsearch.problem.subjects import ALWAYS, Predicate, uses_evaluator
 from cxsearch.search.all_shapes import PRICES_IN_ONE_PROCESS, price_question
-from cxsearch.search.driver import drive
+from cxsearch.search.driver import drive, is_small
 from cxsearch.search.hunting import Hunts, Plan
 from cxsearch.search.settings import Options, Settings
 
@@ -235,7 +235,8 @@ def _command(
 
 
 def _run(plans: list[Plan], settings: Settings) -> tuple[Verdict, ...]:
-    portable = all(plan.statement.question(plan.shapes[0]).encodable for plan in plans)
+    first = [plan.statement.question(plan.shapes[0]) for plan in plans]
+    portable = all(question.encodable for question in first)
     if all(plan.all_shapes for plan in plans):
         portable = sum(len(plan.shapes) for plan in plans) > PRICES_IN_ONE_PROCESS
-    return drive(settings, lambda resources: Hunts(resources, plans), portable)
+    return drive(settings, lambda resources: Hunts(resources, plans), portable, is_small(first))

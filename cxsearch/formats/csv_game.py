@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
-from itertools import count, product
+from itertools import count
 from math import prod
 from unicodedata import normalize
 
@@ -88,6 +88,12 @@ def _numbered(header: Sequence[str], letter: str) -> list[str]:
     return [f"{letter}{k}" for k in range(1, next(k for k in count(1) if f"{letter}{k}" not in header))]
 
 
+def _distinct(cells: list[str]) -> tuple[list[str], Array]:
+    """Each spelling once, and for each cell the number of its spelling."""
+    numbers = dict(zip(dict.fromkeys(cells), count(), strict=False))
+    return list(numbers), np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
+
+
 def _tables(columns: dict[str, list[str]], lines: list[int], separator: str) -> dict[str, Array]:
     def places() -> Iterator[tuple[str, str]]:
         return (
@@ -109,13 +115,15 @@ def _tables(columns: dict[str, list[str]], lines: list[int], separator: str) -> 
         )
     tables = {}
     for name, own in columns.items():
-        own = [word.replace(",", ".") for word in own] if commas else own
-        tables[name] = table = compact(np.array(bare(own), object))
-        for word in dict.fromkeys(own) if table.dtype == object else ():
+        # A large table repeats its numbers, so each spelling is read once.
+        spellings, which = _distinct(own)
+        read = compact(np.array(bare([x.replace(",", ".") for x in spellings]), object))
+        for spelling, word in zip(spellings, read, strict=True) if read.dtype == object else ():
             try:
                 exact.rational(word)
             except InputError as error:
-                raise type(error)(f"line {lines[own.index(word)]}, {name}: {error}") from None
+                raise type(error)(f"line {lines[own.index(spelling)]}, {name}: {error}") from None
+        tables[name] = read[which]
     return tables
 
 
@@ -124,33 +132,35 @@ def _profiles(columns: list[list[str]], lines: list[int]) -> tuple[Array, tuple[
     indices, names = zip(*map(_actions, columns), strict=True)
     check_size(shape := tuple(map(len, names)))
 
-    def spelled(profile: Sequence[int]) -> str:
+    def spelled(index: int) -> str:
+        profile = np.unravel_index(index, shape)
         return brief(", ".join(own[a] for own, a in zip(names, profile, strict=True)))
 
-    rows: dict[tuple[int, ...], int] = {}
-    for row, profile in enumerate(zip(*indices, strict=True)):
-        if (first := rows.setdefault(profile, row)) != row:
-            raise InputError(
-                f"the profile {spelled(profile)} is on both line {lines[first]} and line {lines[row]}"
-            )
-    if missing := prod(shape) - len(rows):
-        absent = next(profile for profile in product(*map(range, shape)) if profile not in rows)
+    flat = np.ravel_multi_index(indices, shape)
+    present, order = np.unique(flat, return_index=True)
+    if len(present) < len(flat):
+        row = np.setdiff1d(np.arange(len(flat)), order)[0]
+        first = order[np.searchsorted(present, flat[row])]
+        raise InputError(
+            f"the profile {spelled(flat[row])} is on both line {lines[first]} and line {lines[row]}"
+        )
+    if missing := prod(shape) - len(flat):
+        absent = np.setdiff1d(np.arange(len(flat) + 1), present)[0]
         raise InputError(
             f"the profile {spelled(absent)} has no row" + f", nor have {missing - 1:,} more" * (missing > 1)
         )
-    order = np.empty(shape, int)
-    order[tuple(map(np.array, indices))] = range(len(rows))
     plain = all(own == tuple(map(str, range(len(own)))) for own in names)
-    return order, () if plain else names
+    return order.reshape(shape), () if plain else names
 
 
-def _actions(cells: list[str]) -> tuple[list[int], tuple[str, ...]]:
+def _actions(cells: list[str]) -> tuple[Array, tuple[str, ...]]:
     """Each cell's action, and the actions' names. Numbers go by their size, and words by the alphabet."""
     keys: dict[str, Fraction | str]
+    spellings, which = _distinct(cells)
     try:
-        keys = {cell: exact.rational(cell.replace(",", ".")) for cell in set(cells)}
+        keys = {cell: exact.rational(cell.replace(",", ".")) for cell in spellings}
     except InputError:
-        keys = {cell: " ".join(normalize("NFKC", cell).casefold().split()) for cell in set(cells)}
+        keys = {cell: " ".join(normalize("NFKC", cell).casefold().split()) for cell in spellings}
     names = {keys[cell]: cell for cell in sorted(keys, key=lambda cell: (len(cell), cell), reverse=True)}
     index = {key: k for k, key in enumerate(sorted(names))}
-    return [index[keys[cell]] for cell in cells], tuple(names[key] for key in index)
+    return np.array([index[keys[cell]] for cell in spellings])[which], tuple(names[key] for key in index)

@@ -10,6 +10,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 import traceback
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -20,7 +21,7 @@ from typing import IO, Any
 import cloudpickle
 
 from cxsearch.runtime.tasks import Order, Outcome, perform
-from cxsearch.runtime.workers import WorkerLost, Workers
+from cxsearch.runtime.workers import OneThread, WorkerLost, Workers
 
 # The parent's path finds the user's own modules. The standard library goes first, so that none can shadow it.
 _START = (
@@ -29,6 +30,7 @@ _START = (
     f"from {__name__} import serve; serve()"
 )
 _STOP = b""
+_LATE_SECONDS = 0.7
 
 
 class Processes(Workers):
@@ -88,6 +90,36 @@ class Processes(Workers):
         for child in self._children:
             with suppress(OSError), child:
                 pass
+
+
+class LateProcesses(Workers):
+    """A thread of this process, which the other jobs join only if the search lasts.
+
+    A small search is over sooner than a process can start.
+    """
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs, self._thread, self._others = jobs, OneThread(), Processes(jobs - 1)
+        self._late = time.monotonic() + _LATE_SECONDS
+        self._in_thread: Future[Outcome] | None = None
+
+    @property
+    def ready(self) -> int:
+        return self.jobs if time.monotonic() > self._late else 1
+
+    def submit(self, order: Order) -> Future[Outcome]:
+        if self._in_thread and not self._in_thread.done():
+            return self._others.submit(order)
+        self._in_thread = self._thread.submit(order)
+        return self._in_thread
+
+    def stop(self) -> None:
+        self._thread.stop()
+        self._others.stop()
+
+    def close(self) -> None:
+        self._others.close()
+        self._thread.close()
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:

@@ -41,14 +41,14 @@ class Scheduler:
             while not self._collect(POLL) and self.budget.seconds > 0:
                 self.workers.check(self._finished, last=False)
                 tick()
-                if len(self._running) < self.workers.jobs:
+                if len(self._running) < self.workers.ready:
                     break
             tick()
         self._wind_down()
 
     def _start(self, lanes: list[Lane]) -> None:
         for lane in sorted(lanes, key=lambda lane: (lane.delay + lane.spent) / (lane.share * lane.weight)):
-            if len(self._running) >= self.workers.jobs or self.budget.spent:
+            if len(self._running) >= self.workers.ready or self.budget.spent:
                 return
             if not lane.task:
                 self._advance(lane)

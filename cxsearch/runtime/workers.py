@@ -22,6 +22,11 @@ class Workers:
     jobs: int = 1
     """How many tasks run at once."""
 
+    @property
+    def ready(self) -> int:
+        """How many can run just now."""
+        return self.jobs
+
     def submit(self, order: Order) -> Future[Outcome]:
         raise NotImplementedError
 

@@ -4,12 +4,13 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from math import inf
 
 from cxsearch.display import Results
 from cxsearch.errors import Interrupted
+from cxsearch.problem.question import Question
 from cxsearch.runtime import signals
 from cxsearch.runtime.budget import Budget
 from cxsearch.runtime.scheduler import Scheduler
@@ -26,18 +27,22 @@ _LEAST_SHARE, _LEAST_SECONDS = 0.3, 1
 _LOOK_SECONDS, _LOOK_SHARE = 0.2, 0.1
 # The same for interim saves. A search that is over before the first one makes none.
 _SAVE_SECONDS, _SAVE_SHARE = 1.5, 0.2
+_FEW_QUESTIONS, _FEW_PROFILES = 4, 18
 
 
-def drive(settings: Settings, start: Callable[[Resources], Job[R]], portable: bool = True) -> tuple[R, ...]:
+def drive(
+    settings: Settings, start: Callable[[Resources], Job[R]], portable: bool = True, small: bool = False
+) -> tuple[R, ...]:
     """Run the job that `start` makes. An error carries what was found as its `results`.
 
     A job that is not `portable`, as with Python functions, runs in this process unless jobs are asked for.
+    A `small` one starts there.
     """
     with signals.deferred() as interruption, _process_settings():
         end = time.monotonic() + settings.seconds - settings.reserve
         budget = Budget(settings.work, end, settings.work == inf, interruption.stop)
         with budget.in_force():
-            with closing(_workers(settings, portable, budget)) as workers:
+            with closing(_workers(settings, portable, small, budget)) as workers:
                 job, keeper = start(Resources(settings, workers.jobs, budget)), Keeper(settings)
                 scheduler = Scheduler(workers, budget)
                 try:
@@ -54,6 +59,11 @@ def drive(settings: Settings, start: Callable[[Resources], Job[R]], portable: bo
         vars(failure)["results"] = results
         raise failure
     return Results(results)
+
+
+def is_small(questions: Sequence[Question]) -> bool:
+    """Whether one core is likely to settle them before a second has started."""
+    return len(questions) <= _FEW_QUESTIONS and sum(x.space.profiles for x in questions) <= _FEW_PROFILES
 
 
 class _Watch:
@@ -76,7 +86,7 @@ class _Watch:
         self._budget.deadline = max(self._end - kept_back, self._earliest_end)
 
 
-def _workers(settings: Settings, portable: bool, budget: Budget) -> Workers:
+def _workers(settings: Settings, portable: bool, small: bool, budget: Budget) -> Workers:
     if settings.scheduler:
         from cxsearch.runtime.cluster import Cluster
 
@@ -89,9 +99,9 @@ def _workers(settings: Settings, portable: bool, budget: Budget) -> Workers:
         jobs = cpu_count()
     if jobs == 1:
         return OneThread()
-    from cxsearch.runtime.processes import Processes
+    from cxsearch.runtime.processes import LateProcesses, Processes
 
-    return Processes(jobs)
+    return LateProcesses(jobs) if small and not settings.jobs else Processes(jobs)
 
 
 @contextmanager
