@@ -3,11 +3,14 @@
 import doctest
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import cxsearch as cx
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -45,6 +48,20 @@ def test_the_examples_run_as_shown(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, _, anchor in (
+        x.partition("#") for x in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text("utf-8"))
+    ):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings], (
+            name,
+            anchor,
+        )
+
+
+def test_the_api_reference_has_every_public_name_as_its_docstring_is_now():
+    text = runpy.run_path(str(ROOT / "docs/api.py"))["page"]()
+    assert text == (ROOT / "docs/api.md").read_text("utf-8"), "run python docs/api.py"
+    assert {name.partition(".")[0] for name in re.findall("^### (.*)", text, re.MULTILINE)} == set(cx.__all__)

@@ -33,6 +33,10 @@ class Check:
 
 
 def recheck(finding: Entry) -> Check:
+    """Derive a finding again, with the kernels and with the independent checker.
+
+    It stands if the result has no `differences`. No proof is repeated; `unchecked` lists what was trusted.
+    """
     try:
         differences = [f"kernels: {line}" for line in _recompute(finding)]
     except CxsearchError as error:

@@ -44,6 +44,8 @@ _MOST_READ = 64
 
 @dataclass(frozen=True, init=False)
 class Archive:
+    """A folder of findings."""
+
     folder: Path
 
     def __init__(self, folder: str | Path) -> None:

@@ -34,7 +34,7 @@ _IN_MATH = str.maketrans(
 )
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 # A word of mathematics has only characters that mean nothing to TeX, so a user's words may be taken for one.
-_WORD = r"-?(?:[0-9εδβ()/+−≤≥≈×·→Rk]|[WQ][⁻⁺]?|[UŨa][₀-₉]+|min\(|[.,](?=[0-9]))+(?:(?<=[0-9])\*)?|[=<>]"
+_WORD = r"-?(?:[0-9εδβ()/+−≤≥≈×·→Rk]|[WQ][⁻⁺]?|[UŨa][₀-₉]+|min\(|[.,](?=[0-9]))+|[=<>]"
 _RUN = re.compile(rf"(?<!\S)((?:{_WORD})(?: (?:{_WORD}))*)(?=[.,:;?]?(?:\s|$))")
 _PLAIN = re.compile(r"[0-9Rk(),. ]*")
 _SHAPE = re.compile(r"(?<!\S)[0-9]+(?:x[0-9]+)+\b")

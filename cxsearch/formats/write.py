@@ -57,7 +57,7 @@ def _welfare_caveat(game: Game) -> str | None:
 
 
 def save(game: Game, path: PathLike, format: str | None = None) -> str | None:
-    """Write the game, and return the `caveat` if there is one."""
+    """Write the game in the format that the name ends in. Returns a note if that format loses anything."""
     format = format_of(path, format)
     write_atomically(path, render(game, format))
     return caveat(game, format)

@@ -31,8 +31,9 @@ def grid(results: Sequence[Extremum]) -> list[Section]:
     head = ["shape", *["links"] * with_links, *["ε"] * with_epsilon, *map(", ".join, alike.values())]
     rows = [[*place, *(column[k] for column in alike)] for k, place in enumerate(cells)]
     settled = [r for r in results if r.extremum is not None]
+    under = " under the evaluators that head its column" * any(r.evaluator for r in results)
     key = [
-        f"Each entry is the {question.sense.extremum}.",
+        f"Each entry is the {question.sense.extremum}{under}.",
         "In brackets is the loss 1 − Q." * any(r.loss is not None for r in settled),
         "A star marks one that a game attains." * any(r.attained for r in settled),
         "No game attains one that has no mark." * any(r.attained is False for r in settled),

@@ -41,7 +41,10 @@ _NODES: dict[str, dict[str, Any]] = {
 
 
 def plot_best_replies(failure: Failure, path: PathLike, concept: Concept | str = "abr") -> None:
-    """Draw both graphs as PNG, SVG or PDF. `concept` picks the set that the marked path leads to."""
+    """Draw the best-reply graphs before and after the failure of an analysis's result, as PNG, SVG or PDF.
+
+    `concept` picks the set that the marked path leads to.
+    """
     write_atomically(path, reply_picture(failure, picture_format(path), concept))
 
 

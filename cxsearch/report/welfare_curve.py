@@ -17,7 +17,7 @@ _POINTS = 61
 
 
 def plot_welfare(analysis: Analysis, path: PathLike) -> None:
-    """One curve for the nominal game and one for each evaluator, as PNG, SVG or PDF.
+    """Draw expected welfare against β, for the nominal game and each evaluator, as PNG, SVG or PDF.
 
     β times the game's scale runs from 1/10 to 10,000, and further if the analysis has values beyond those.
     """

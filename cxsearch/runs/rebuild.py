@@ -1,7 +1,7 @@
 """Carrying out a run, and holding its results to what its file expects."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -17,7 +17,7 @@ from cxsearch.search.settings import Options
 @dataclass(frozen=True)
 class Rebuilt:
     run: Run
-    results: tuple[Any, ...]
+    results: tuple[Any, ...] = field(repr=False)
     """What the search returned."""
     differences: tuple[str, ...]
     """Each number that is not as the file expects."""

@@ -86,7 +86,7 @@ def _checked(key: str, value: Any) -> Any:
     kinds, wanted = (
         ((bool,), "true or false") if key in _FLAGS else ((int, str), "a number or text in quotes")
     )
-    if type(value) not in kinds:
+    if type(value) not in kinds or "\0" in str(value):
         raise InputError(f"{key} = {brief(value)}: give {wanted}")
     # A shape or a link may be a list of numbers.
     return value if key in (*_FLAGS, *_NUMBERS, "shape", "hide", "coupling", "graphs") else str(value)

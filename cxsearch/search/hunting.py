@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 
 from cxsearch.catalog.statements import constructed
 from cxsearch.engines.scoring import MEMBERS, witness_of
@@ -95,7 +97,6 @@ class _Hunt:
     def __init__(self, plan: Plan, resources: Resources, journal: Journal) -> None:
         self._journal = journal
         self._plan, self._statement, self._resources = plan, plan.statement, resources
-        self._constructions = tuple(constructed(plan.statement))
         self._stages: list[Stage] = []
         self._waiting = list(plan.shapes)
         """The shapes that are not open yet. One that the statement does not fit is dropped."""
@@ -103,6 +104,11 @@ class _Hunt:
         self._shrinking = Lane(self._shrink(), _SHRINKING_SHARE)
         self._found_in: Shape | None = None
         self.found: Found | None = None
+
+    @cached_property
+    def _constructions(self) -> tuple[tuple[Fraction, bool], ...]:
+        """Checked at the first look at the results, so that the workers need not wait for it."""
+        return tuple(constructed(self._statement))
 
     def try_game(self, game: Game) -> None:
         if self.found or not self._plan.covers(game):

@@ -86,7 +86,10 @@ def _check(solver: Any, budget: Budget, assumptions: list[Any], steps_per_work: 
 
 
 def _steps(solver: Any) -> int:
-    return int(dict(iter(solver.statistics())).get("rlimit count", 0))
+    # The count is among the last statistics, and reading them all takes longer than many a query.
+    statistics = solver.statistics()
+    entries = map(statistics.__getitem__, reversed(range(len(statistics))))
+    return next((int(value) for key, value in entries if key == "rlimit count"), 0)
 
 
 def _values(model: Model, solution: Any) -> Values:
