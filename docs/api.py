@@ -1,6 +1,7 @@
 """Writes api.md from the docstrings. Run it after changing a public name; a test compares the two."""
 
 import inspect
+import re
 from pathlib import Path
 
 import cxsearch as cx
@@ -31,7 +32,9 @@ def entry(name):
     arguments = ""
     if not (inspect.isclass(thing) and issubclass(thing, BaseException)):
         own = (x for x in inspect.signature(thing).parameters.values() if x.name != "self")
-        arguments = inspect.Signature([x.replace(annotation=x.empty) for x in own])
+        # A function as a default would print its address.
+        bare = [x.replace(annotation=x.empty) for x in own]
+        arguments = re.sub("<function .*?>(?=[,)])", "...", str(inspect.Signature(bare)))
     return f"### {name}\n\n" + f"`cx.{name}{arguments}`\n\n" * bool(arguments) + f"{inspect.getdoc(thing)}\n"
 
 
