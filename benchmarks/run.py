@@ -1,10 +1,10 @@
 """The one benchmark command. It prints Markdown tables; docs/performance.md sums up the current ones."""
 
 import argparse
+import multiprocessing
 from importlib import import_module
 from pathlib import Path
 
-# The features come first: a child's peak memory starts at this process's, which later sections raise.
 SECTIONS = [
     "features",
     "scaling",
@@ -29,10 +29,21 @@ parser.add_argument(
 )
 parser.add_argument("--no-plain", action="store_true", help="skip the plain searches, which take 5 minutes")
 
-# Dask's workers import this file again.
+
+def section(name, *arguments):
+    import_module(name).run(*arguments)
+
+
+# Each new process imports this file again.
 if __name__ == "__main__":
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()}")
     for name in options.sections or USUAL:
-        import_module(name).run(*([options.findings, not options.no_plain] if name == "search" else []))
+        # A child's peak memory starts at its parent's, so no section may inherit what another has used.
+        arguments = [options.findings, not options.no_plain] if name == "search" else []
+        process = multiprocessing.get_context("spawn").Process(target=section, args=(name, *arguments))
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(process.exitcode)

@@ -268,4 +268,4 @@ def test_a_small_search_starts_a_process_only_if_it_lasts(monkeypatch, late, sta
     )
     results = cx.minimize(evaluator=["max", "min"], save=False)
     assert [result.infimum for result in results] == [F(4, 5)] * 2
-    assert [child.poll() is not None for child in children] == [True] * started
+    assert [child.poll() is not None for child in children if "-P" in child.args] == [True] * started
