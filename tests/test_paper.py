@@ -125,3 +125,38 @@ def test_each_file_compiles_alone_and_inside_a_paper(run):
         )
         assert done.returncode == 0 and b"Overfull" not in done.stdout, done.stdout
     assert b"went on" in done.stdout
+
+
+def test_results_of_different_questions_never_share_a_table():
+    scope = {"shape": "2x2", "evaluator": "max", "jobs": 1, "save": False}
+    cx.export(cx.minimize(**scope) + cx.minimize(game_class="identical", **scope), "both.tex")
+    potential, identical = Path("both.tex").read_text().split("over identical games")
+    assert "over potential games" in potential and "$9/10$" in potential and "9/10" not in identical
+
+
+def test_evaluators_of_one_name_keep_their_own_entries():
+    results = [cell("2x2", lambda x: x[0], value=F(1, 2)), cell("2x2", lambda x: x[-1], value=F(3, 4))]
+    assert grid(results)[0].rows[1][2:] == ["open, ≤ 1/2", "open, ≤ 3/4"]
+
+
+def test_the_report_keeps_apart_objectives_that_differ_only_in_a_let_name(run):
+    for k in (1, 2):
+        run(f"maximize 'k*mpd(G, Gf)' --let k={k} --shape 2x2 --shape 2x3 --evaluator max --jobs 1")
+    run("report")
+    html = Path("report.html").read_text("utf-8").split('id="comparisons"')[1].split('id="findings"')[0]
+    first, second = html.split("<h3>")[1:]
+    assert "k = 1" in first and "<td>1/10*</td>" in first and "k = 2" in second and "<td>1/5*</td>" in second
+
+
+def test_several_analyses_are_not_exported_as_the_first():
+    with pytest.raises(cx.InputError, match="export takes"):
+        cx.export([cx.analyze(cx.paper_game("introduction"))] * 2, "x.tex")
+
+
+def test_a_plot_or_a_csv_whose_labels_would_fit_only_some_results_is_refused():
+    scope = {"shape": "2x2", "evaluator": "max", "jobs": 1, "save": False}
+    with pytest.raises(cx.InputError, match="different questions"):
+        cx.export(cx.formula(**scope) + cx.formula(game_class="identical", **scope), "f.svg")
+    with pytest.raises(cx.InputError, match="different columns"):
+        cx.export(cx.minimize(**scope) + cx.maximize("mpd(G, Gf)", **scope), "m.csv")
+    assert not list(Path().iterdir())

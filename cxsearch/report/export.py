@@ -69,8 +69,8 @@ class Output(NamedTuple):
     def write(self, results: Sequence[Any]) -> str | None:
         """Returns what the user must be told if a game file would be read back as another game."""
         kinds = [kind for kind in _WRITERS if results and all(isinstance(x, kind) for x in results)]
-        if not kinds:
-            raise InputError(f"export takes an analysis, or the results of one search, not {brief(results)}")
+        if not kinds or (kinds[0] is Analysis and len(results) > 1):
+            raise InputError(f"export takes an analysis, or results of one kind, not {brief(results)}")
         self.check(kinds[0])
         try:
             content = _WRITERS[kinds[0]][self.format](results, self.format)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from cxsearch.errors import InputError
 from cxsearch.games.shapes import shape_text
 from cxsearch.problem.formulas import Piecewise
 from cxsearch.report.figure import COLOURS, canvas, encoded, legend_text, wrapped
+from cxsearch.report.frontier import by_objective
 from cxsearch.report.wording import scope_text, subject_text
 
 _STEPS = 60
@@ -16,6 +18,8 @@ _MARGIN = Fraction(5, 4)
 
 def formula_picture(results: Sequence[Piecewise], format: str) -> bytes:
     """A solid line is proved. A dotted one is only what some game reaches."""
+    if len(by_objective(results)) > 1:
+        raise InputError("these formulas answer different questions; draw each search's own")
     bends = (
         x
         for result in results

@@ -6,6 +6,7 @@ run prints the same table.
 
 from collections.abc import Sequence
 
+from cxsearch.games.evaluators import Evaluator
 from cxsearch.problem.results import Extremum
 from cxsearch.report.sections import Section, table
 from cxsearch.report.wording import loss_text, shape_of
@@ -17,17 +18,19 @@ _MARKS = {True: "*", False: "", None: "?"}
 def grid(results: Sequence[Extremum]) -> list[Section]:
     question, with_links = results[0].question, len({r.hide for r in results}) > 1
     with_epsilon = any(r.epsilon is not None for r in results)
-    cells: dict[tuple[str, ...], dict[str, str]] = {}
+    # Two Python functions can have one name.
+    names = {r.question.evaluator: visible(r.evaluator or question.sense.extremum) for r in results}
+    cells: dict[tuple[str, ...], dict[Evaluator, str]] = {}
     for r in results:
         place = (
             shape_of(r),
             *[r.hide] * with_links,
             *["any" if r.epsilon is None else str(r.epsilon)] * with_epsilon,
         )
-        cells.setdefault(place, {})[visible(r.evaluator or question.sense.extremum)] = _cell(r)
+        cells.setdefault(place, {})[r.question.evaluator] = _cell(r)
     alike: dict[tuple[str, ...], list[str]] = {}
-    for name in dict.fromkeys(name for own in cells.values() for name in own):
-        alike.setdefault(tuple(own.get(name, "") for own in cells.values()), []).append(name)
+    for evaluator, name in names.items():
+        alike.setdefault(tuple(own.get(evaluator, "") for own in cells.values()), []).append(name)
     head = ["shape", *["links"] * with_links, *["ε"] * with_epsilon, *map(", ".join, alike.values())]
     rows = [[*place, *(column[k] for column in alike)] for k, place in enumerate(cells)]
     settled = [r for r in results if r.extremum is not None]

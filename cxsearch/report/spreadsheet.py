@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 
 from cxsearch.catalog.bounds import paper_bound
+from cxsearch.errors import InputError
 from cxsearch.problem.results import Extremum
 from cxsearch.problem.sense import Sense
 from cxsearch.report.wording import as_float, shape_of
@@ -14,6 +15,8 @@ from cxsearch.text import visible
 def frontier_csv(results: Sequence[Extremum]) -> str:
     """One row to a result. Exact numbers come with decimals, since spreadsheets read 4/5 as a date."""
     sense = results[0].question.sense if results else Sense.LEAST
+    if any(r.question.sense is not sense for r in results):
+        raise InputError("minima and maxima have different columns; give each a file of its own")
     numbers = ("epsilon", "value", sense.bound, sense.extremum, "paper_bound")
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

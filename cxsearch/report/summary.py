@@ -15,7 +15,10 @@ def summary(results: Sequence[Any], for_print: bool = False) -> list[Part]:
     alone = results if len(results) == 1 else ()
     match results[0] if results else None:
         case Extremum():
-            return [minima.overview(results, for_print), *minima.witnesses(alone)]
+            return [
+                *(minima.overview(own, for_print) for own in _by_heading(results)),
+                *minima.witnesses(alone),
+            ]
         case Verdict():
             return [verdicts.overview(results, sampled=not for_print), *verdicts.witnesses(alone)]
         case Piecewise():
@@ -23,3 +26,12 @@ def summary(results: Sequence[Any], for_print: bool = False) -> list[Part]:
         case Construction():
             return list(map(constructions.part, results))
     return []
+
+
+def _by_heading(results: Sequence[Extremum]) -> list[list[Extremum]]:
+    """A caller may join several searches, and a table's heading must be true of each of its entries."""
+    groups: dict[object, list[Extremum]] = {}
+    for r in results:
+        space = r.question.space
+        groups.setdefault((r.objective, space.game_class, space.coupling, r.question.dynamics), []).append(r)
+    return list(groups.values())

@@ -152,7 +152,7 @@ def subject_text(question: Question) -> str:
 
 
 def scope_text(question: Question, with_links: bool = True) -> str:
-    """The class, the links and the assumption."""
+    """The class, the links, the assumption, and what the `let` names mean."""
     space, assume = question.space, question.subject.assume.text
     where = "" if assume == "True" else f", where {visible(assume)}"
     matter = space.epsilon is not None or any(
@@ -162,7 +162,9 @@ def scope_text(question: Question, with_links: bool = True) -> str:
         space.coupling
     )
     dynamics = f", with {question.dynamics.text}" * bool(question.dynamics.text)
-    return f"{visible(str(space.game_class))} games{links}{dynamics}{where}"
+    let = dict(pair for expression in question.subject.expressions for pair in expression.let)
+    names = "".join(f", with {visible(name)} = {visible(text)}" for name, text in let.items())
+    return f"{visible(str(space.game_class))} games{links}{dynamics}{where}{names}"
 
 
 def value_name(question: Question) -> str:
