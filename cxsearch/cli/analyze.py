@@ -1,6 +1,5 @@
 """`cxsearch analyze`: one game, and what a failure does to it."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -129,13 +128,13 @@ def analyze(
     if drop is not None and not (beta or plot_beta):
         raise InputError("--drop goes with --beta or --plot-beta; the limit sets do not depend on it")
     result = analysis.analyze(game, evaluator, concept=concept, beta=beta, drop=drop, **scope)
-    explanation = cache(lambda: account(result, concept, each=bool(evaluator)))
+    explanation = account(result, concept, each=bool(evaluator)) if "latex" in formats or not as_json else []
     if not as_json:
-        terminal.show([game_part(game), *explanation()])
+        terminal.show([game_part(game), *explanation])
     written = []
     for path, format in zip(out, formats, strict=True):
         write_atomically(
-            path, explained_latex(game, explanation()) if format == "latex" else render(game, format)
+            path, explained_latex(game, explanation) if format == "latex" else render(game, format)
         )
         written.append({"path": str(path), "caveat": (note := caveat(game, format))})
         warn(f"wrote {path}" + (f"; note: {note}" if note else ""))
